@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { Envelope } from './envelopes.ts';
+import { amountMinor, text } from './fields.ts';
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const CampaignInput = z
+  .strictObject({
+    title: text(1, 200),
+    timeZone: z.string().max(64).refine(isTimeZone, 'must be a time zone such as Asia/Shanghai'),
+    budgetMinor: amountMinor.nullable().default(null),
+    dailyLimit: z.int().min(1).max(10_000).default(3).describe('Shares that one user may win in a day'),
+    noticeSeconds: z.int().min(0).max(86_400).default(60),
+    openSeconds: z.int().min(1).max(86_400).default(15),
+    enrolment: z.enum(['self', 'operator', 'none']).default('self'),
+  })
+  .meta({ id: 'CampaignInput' });
+export type CampaignInput = z.output<typeof CampaignInput>;
+
+export const AdminCampaign = z
+  .object({
+    id: z.string(),
+    ...CampaignInput.shape,
+    committedMinor: z.int().describe('Its envelopes, less what they refunded'),
+    currency: z.string().nullable().describe('That of its envelopes'),
+  })
+  .meta({ id: 'AdminCampaign' });
+export type AdminCampaign = z.infer<typeof AdminCampaign>;
+
+export const Campaign = AdminCampaign.omit({ budgetMinor: true, committedMinor: true, currency: true })
+  .extend({
+    envelope: Envelope.nullable().describe('The announced or open envelope'),
+    enrolled: z.boolean().optional().describe('Present when the call carries a token'),
+  })
+  .meta({ id: 'Campaign' });
+export type Campaign = z.infer<typeof Campaign>;

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { instant, refusalCode } from './fields.ts';
+import { Order } from './orders.ts';
+import { MAX_PER_BUYER } from './sales.ts';
+
+export const PathInput = z.strictObject({
+  altcha: z.string().max(4096).optional().describe('Base64 of the JSON { challenge, solution }'),
+});
+
+export const Path = z.object({ path: z.string(), expiresAt: instant }).meta({ id: 'Path' });
+export type Path = z.infer<typeof Path>;
+
+export const ClaimInput = z.strictObject({ quantity: z.int().min(1).max(MAX_PER_BUYER).default(1) });
+
+export const Result = z
+  .discriminatedUnion('status', [
+    z.object({ status: z.literal('none') }),
+    z.object({ status: z.literal('queued'), ticketId: z.string() }),
+    z.object({ status: z.literal('ordered'), order: Order }),
+    z.object({ status: z.literal('claimed'), share: z.object({ id: z.string(), amountMinor: z.int() }) }),
+    z.object({ status: z.literal('entered') }),
+    z.object({ status: z.literal('waiting'), position: z.int() }),
+    z.object({ status: z.literal('rejected'), reason: refusalCode }),
+  ])
+  .meta({ id: 'Result' });
+export type Result = z.infer<typeof Result>;

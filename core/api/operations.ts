@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { roles } from '../roles.ts';
+import { instant } from './fields.ts';
+
+export const SiteConfig = z
+  .object({ loginUrl: z.string().nullable(), userEnvelopeMaxMinor: z.int().nullable() })
+  .meta({ id: 'SiteConfig' });
+export type SiteConfig = z.infer<typeof SiteConfig>;
+
+export const Me = z.object({ name: z.string(), role: z.enum(roles) }).meta({ id: 'Operator' });
+
+export const EventType = z.enum([
+  'order.created',
+  'order.paid',
+  'order.cancelled',
+  'order.expired',
+  'payment.refund_due',
+  'envelope.announced',
+  'envelope.share_claimed',
+  'envelope.finished',
+  'envelope.refunded',
+]);
+export type EventType = z.infer<typeof EventType>;
+
+export const EventStatus = z.enum(['pending', 'retrying', 'delivered', 'failed']);
+export type EventStatus = z.infer<typeof EventStatus>;
+
+export const StoredEvent = z
+  .object({
+    id: z.string().describe('The webhook-id'),
+    type: EventType,
+    timestamp: instant,
+    data: z.record(z.string(), z.unknown()),
+    status: EventStatus,
+    attempts: z.int(),
+    nextAttemptAt: instant.nullable(),
+    lastError: z.string().nullable(),
+  })
+  .meta({ id: 'Event' });
+export type StoredEvent = z.infer<typeof StoredEvent>;
+
+export const Change = z
+  .object({
+    id: z.string(),
+    at: instant,
+    operator: z.string(),
+    action: z.string().describe('Such as create, update, pause, resume, delete, cancel, extend'),
+    subject: z
+      .string()
+      .describe('sale:<id>, envelope:<id>, campaign:<id>, order:<id>, event:<id>, key:<name>'),
+    fields: z.record(z.string(), z.object({ from: z.unknown(), to: z.unknown() })),
+  })
+  .meta({ id: 'Change' });
+export type Change = z.infer<typeof Change>;
+
+export const Audit = z
+  .object({
+    ok: z.boolean(),
+    drops: z.array(
+      z.object({
+        id: z.string(),
+        kind: z.enum(['sale', 'envelope']),
+        ok: z.boolean(),
+        problems: z.array(
+          z.object({
+            check: z.enum(['stock', 'one_per_buyer', 'money', 'gate', 'stuck', 'line', 'draw', 'group']),
+            detail: z.string(),
+          }),
+        ),
+      }),
+    ),
+  })
+  .meta({ id: 'Audit' });
+export type Audit = z.infer<typeof Audit>;
+
+export const Readiness = z
+  .object({ ready: z.boolean(), redis: z.boolean(), mysql: z.boolean(), rabbitmq: z.boolean() })
+  .meta({ id: 'Readiness' });
+export type Readiness = z.infer<typeof Readiness>;

@@ -1,0 +1,111 @@
+import { z } from 'zod';
+import { amountMinor, currency, dropId, instant, text } from './fields.ts';
+
+export const MAX_PER_BUYER = 1000;
+
+/** The fields of a sale that an operator sets, each on its own. `SaleInput` adds the rules between them. */
+export const SaleFields = z.strictObject({
+  title: text(1, 200),
+  priceMinor: amountMinor,
+  currency,
+  stock: z.int().min(0).max(1e9).describe('The total on offer, not what is left'),
+  startsAt: instant,
+  endsAt: instant,
+  description: text(0, 4000).nullish(),
+  imageUrl: text(1, 2000)
+    .regex(/^(https?:\/\/|\/(?![/\\]))\S+$/i, 'must be an http(s) address, or a path that starts with /')
+    .nullish(),
+  listPriceMinor: amountMinor.nullish(),
+  sku: text(1, 128).nullish(),
+  visibleAt: instant.nullish().describe('Hidden from buyers until then. Visible at once by default'),
+  maxPerBuyer: z.int().min(1).max(MAX_PER_BUYER).default(1),
+  admitPerSecond: z.int().min(1).max(1e9).nullish().describe('One limit shared by all servers'),
+  payWithinSeconds: z
+    .int()
+    .min(1)
+    .max(30 * 86_400)
+    .nullish()
+    .describe('Null confirms orders at once. Left out: 900 for a priced sale where a checkout is set'),
+  groupId: dropId.nullish().describe('A buyer holds one live order across the sales of a group'),
+  mode: z.enum(['first_come', 'raffle']).default('first_come'),
+  waitlist: z.boolean().default(false),
+  challenge: z.boolean().default(false),
+  rehearsal: z.boolean().default(false).describe('Unlisted, without events or statement lines; deletable'),
+});
+
+export const SaleInput = SaleFields.refine((sale) => Date.parse(sale.endsAt) > Date.parse(sale.startsAt), {
+  path: ['endsAt'],
+  error: 'must be after the start',
+})
+  .refine((sale) => !sale.visibleAt || Date.parse(sale.visibleAt) <= Date.parse(sale.startsAt), {
+    path: ['visibleAt'],
+    error: 'must not be after the start',
+  })
+  .meta({ id: 'SaleInput' });
+export type SaleInput = z.output<typeof SaleInput>;
+
+export const SaleState = z.enum(['upcoming', 'open', 'paused', 'sold_out', 'ended']);
+export type SaleState = z.infer<typeof SaleState>;
+
+export const Sale = z
+  .object({
+    id: z.string(),
+    title: z.string(),
+    description: z.string().nullable(),
+    imageUrl: z.string().nullable(),
+    priceMinor: z.int(),
+    listPriceMinor: z.int().nullable(),
+    currency: z.string(),
+    stock: z.int(),
+    startsAt: instant,
+    endsAt: instant,
+    maxPerBuyer: z.int(),
+    payWithinSeconds: z.int().nullable(),
+    groupId: z.string().nullable(),
+    mode: z.enum(['first_come', 'raffle']),
+    waitlist: z.boolean(),
+    challenge: z.boolean(),
+    state: SaleState,
+    remaining: z.int(),
+    unpaid: z.int().describe('Units in unpaid orders, which may still return'),
+    waiting: z.int().describe('Buyers on the waiting list'),
+  })
+  .meta({ id: 'Sale' });
+export type Sale = z.infer<typeof Sale>;
+
+export const AdminSale = Sale.extend({
+  sku: z.string().nullable(),
+  visibleAt: instant.nullable(),
+  admitPerSecond: z.int().nullable(),
+  rehearsal: z.boolean(),
+  paused: z.boolean(),
+  sold: z.int().describe('Units in live orders'),
+  queued: z.int().describe('Units of tickets that are not settled yet'),
+  paid: z.int().describe('Units in paid orders'),
+}).meta({ id: 'AdminSale' });
+export type AdminSale = z.infer<typeof AdminSale>;
+
+export const LiveSale = z
+  .object({
+    at: instant,
+    sale: AdminSale,
+    requests: z.int().describe('Path and buy calls so far, over all servers'),
+    admitted: z.int(),
+    refused: z.record(z.string(), z.int()).describe('By refusal code'),
+    backlog: z.int().describe('Tickets that are not settled yet'),
+  })
+  .meta({ id: 'LiveSale' });
+export type LiveSale = z.infer<typeof LiveSale>;
+
+export const Draw = z
+  .object({
+    commitment: z.string().describe('SHA-256 of the seed, in hex'),
+    seed: z.string().optional(),
+    entriesHash: z.string().optional().describe('SHA-256 of the sorted entries, joined by line feeds'),
+    entries: z
+      .array(z.string())
+      .optional()
+      .describe('Ticket ids, best first: ascending by SHA-256 of "<seed>:<entriesHash>:<ticket id>"'),
+  })
+  .meta({ id: 'Draw' });
+export type Draw = z.infer<typeof Draw>;

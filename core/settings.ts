@@ -1,0 +1,144 @@
+import { z } from 'zod';
+
+const required = {
+  error: (issue: { input: unknown }) => (issue.input === undefined ? 'is not set' : undefined),
+};
+const address = (...schemes: string[]): z.ZodString =>
+  z.string(required).regex(new RegExp(`^(${schemes.join('|').replaceAll('+', '\\+')})://.`), {
+    error: `must start with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
+    abort: true,
+  });
+const webAddress = z.url({ protocol: /^https?$/, error: 'must be an http(s) address' });
+const secret = z
+  .string(required)
+  .min(32, { error: 'must be 32 characters or more; `seckill init` makes good ones', abort: true })
+  .refine((value) => new Set(value).size >= 8, 'repeats too few characters to be a secret');
+const list = z.string().transform((value) => value.split(',').map((item) => item.trim()));
+
+export const defaultLimits = {
+  path: { calls: 10, seconds: 5 },
+  buy: { calls: 10, seconds: 5 },
+  result: { calls: 50, seconds: 5 },
+  challenge: { calls: 10, seconds: 5 },
+  read: { calls: 50, seconds: 5 },
+  write: { calls: 10, seconds: 5 },
+};
+export type Limits = typeof defaultLimits;
+
+const limits = list.transform((items, context): Limits => {
+  const chosen = { ...defaultLimits };
+  for (const item of items) {
+    const [, route = '', calls, seconds] = /^(\w+)=([1-9]\d{0,8})\/([1-9]\d{0,4})s?$/.exec(item) ?? [];
+    if (Object.hasOwn(chosen, route)) {
+      chosen[route as keyof Limits] = { calls: Number(calls), seconds: Number(seconds) };
+    } else {
+      const routes = Object.keys(chosen).join(', ');
+      context.addIssue(`has "${item}"; write ROUTE=CALLS/SECONDS, such as buy=20/5, for one of ${routes}`);
+    }
+  }
+  return chosen;
+});
+
+/** What every process that changes the ledger needs. */
+const engineFields = z.object({
+  MYSQL_URL: address('mysql').refine(
+    (url) => URL.canParse(url) && /^\/[\w-]+$/.test(new URL(url).pathname),
+    'must end in the name of a database',
+  ),
+  REDIS_URL: address(
+    'redis',
+    'rediss',
+    'redis+sentinel',
+    'rediss+sentinel',
+    'redis+cluster',
+    'rediss+cluster',
+  ),
+  AMQP_URL: address('amqp', 'amqps'),
+  SECKILL_CHECKOUT_URL: webAddress.optional(),
+  SECKILL_WEBHOOK_URL: webAddress.optional(),
+  SECKILL_WEBHOOK_SECRET: z
+    .string()
+    .regex(/^whsec_[A-Za-z0-9+/]{32,}={0,2}$/, 'must be "whsec_" and 24 or more random bytes in base64')
+    .optional(),
+});
+
+const tokenFields = z.object({
+  SECKILL_JWT_SECRET: secret,
+  SECKILL_JWT_ISSUER: z.string().optional(),
+  SECKILL_JWT_AUDIENCE: z.string().optional(),
+});
+
+const serverFields = z.object({
+  ...engineFields.shape,
+  ...tokenFields.partial().shape,
+  HOST: z.string().default('127.0.0.1'),
+  PORT: z.coerce.number('must be a port number').int().min(0).max(65_535).default(3000),
+  SECKILL_SECRET: secret,
+  SECKILL_ADMIN_TOKEN: secret,
+  SECKILL_JWT_PREVIOUS_SECRET: secret.optional(),
+  SECKILL_JWKS_URL: webAddress.optional(),
+  SECKILL_LOGIN_URL: webAddress.optional(),
+  SECKILL_LIMITS: limits.default(defaultLimits),
+  SECKILL_USER_ENVELOPE_MAX_MINOR: z.coerce.number('must be a whole number').int().min(1).optional(),
+  SECKILL_TRUST_PROXY: z
+    .string()
+    .refine(
+      (value) => value !== 'true',
+      'must count the proxies or list their addresses: "true" trusts anyone',
+    )
+    .transform((value) => (/^\d+$/.test(value) ? Number(value) : value))
+    .optional(),
+  SECKILL_CORS_ORIGINS: list
+    .refine(
+      (origins) => origins.every((origin) => URL.canParse(origin) && new URL(origin).origin === origin),
+      'must list origins such as https://shop.example, with no path',
+    )
+    .default([]),
+});
+
+export type EngineSettings = z.output<typeof engineFields>;
+export type TokenSettings = z.output<typeof tokenFields>;
+export type ServerSettings = z.output<typeof serverFields>;
+export type Environment = Record<string, string | undefined>;
+
+/** Its message lists every setting at fault, and never a secret's value. */
+export class SettingsError extends Error {}
+
+const needs: Record<string, string[]> = {
+  SECKILL_WEBHOOK_URL: ['SECKILL_WEBHOOK_SECRET'],
+  SECKILL_JWKS_URL: ['SECKILL_JWT_ISSUER', 'SECKILL_JWT_AUDIENCE'],
+  SECKILL_USER_ENVELOPE_MAX_MINOR: ['SECKILL_CHECKOUT_URL'],
+};
+
+function parse<Schema extends z.ZodObject>(
+  schema: Schema,
+  env: Environment,
+  faults: string[] = [],
+): z.output<Schema> {
+  const given = Object.fromEntries(Object.keys(schema.shape).map((name) => [name, env[name] || undefined]));
+  const parsed = schema.safeParse(given);
+  const all = [
+    ...(parsed.error?.issues ?? []).map(({ path, message }) => `${String(path[0])} ${message}`),
+    ...Object.entries(needs).flatMap(([name, others]) =>
+      others
+        .filter((other) => given[name] && !given[other])
+        .map((other) => `${other} must be set with ${name}`),
+    ),
+    ...faults,
+  ];
+  if (!parsed.success || all.length > 0)
+    throw new SettingsError(['Fix these settings:', ...all].join('\n  '));
+  return parsed.data;
+}
+
+export const engineSettings = (env: Environment): EngineSettings => parse(engineFields, env);
+export const tokenSettings = (env: Environment): TokenSettings => parse(tokenFields, env);
+
+export function serverSettings(env: Environment): ServerSettings {
+  const oneWay = Boolean(env.SECKILL_JWT_SECRET) !== Boolean(env.SECKILL_JWKS_URL);
+  return parse(serverFields, env, oneWay ? [] : ['Set one of SECKILL_JWT_SECRET and SECKILL_JWKS_URL']);
+}
+
+/** The database's name also prefixes Redis keys and queues, so stacks that share those never mix. */
+export const namespaceOf = (settings: EngineSettings): string =>
+  new URL(settings.MYSQL_URL).pathname.slice(1);
