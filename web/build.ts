@@ -1,0 +1,3 @@
+import { bundle } from './bundle.ts';
+
+await Promise.all([bundle('buyer'), bundle('console')]);

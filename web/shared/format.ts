@@ -1,0 +1,44 @@
+import { useMemo } from 'preact/hooks';
+import { exponentOf, toMajor } from '../../core/money.ts';
+import { useLanguage } from './language.tsx';
+
+export type Format = {
+  money(minor: number, currency: string): string;
+  count(value: number): string;
+  /** In the device's time zone, to the minute. */
+  time(instant: string): string;
+};
+
+function formatFor(locale: string): Format {
+  const counts = new Intl.NumberFormat(locale);
+  const times = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
+  return {
+    money: (minor, currency) =>
+      Number(toMajor(minor, currency)).toLocaleString(locale, {
+        style: 'currency',
+        currency,
+        minimumFractionDigits: exponentOf(currency),
+      }),
+    count: (value) => counts.format(value),
+    time: (instant) => times.format(new Date(instant)),
+  };
+}
+
+export function useFormat(): Format {
+  const { locale } = useLanguage();
+  return useMemo(() => formatFor(locale), [locale]);
+}
+
+export type Duration = { days: number; hours: string; minutes: string; seconds: string };
+
+/** Rounded up, so that a countdown shows zero only once its time has come. */
+export function durationOf(ms: number): Duration {
+  const total = Math.max(0, Math.ceil(ms / 1000));
+  const digits = (value: number): string => String(Math.floor(value)).padStart(2, '0');
+  return {
+    days: Math.floor(total / 86_400),
+    hours: digits((total / 3600) % 24),
+    minutes: digits((total / 60) % 60),
+    seconds: digits(total % 60),
+  };
+}
