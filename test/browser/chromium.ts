@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
+import { expect } from 'chai';
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
+
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+
+/** Generous, because every wait is for a condition and ends as soon as that holds. */
+const PATIENCE_MS = 20_000;
+
+function findChromium() {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const names = ['chromium', 'chromium-browser', 'google-chrome'];
+  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  const path = process.env.CHROMIUM ?? found;
+  if (!path) throw new Error('The browser tests need Chromium: put it on PATH, or name it in CHROMIUM.');
+  return path;
+}
+
+type FailedLoad = { address: RegExp; cause: number | string };
+
+/**
+ * Gives the enclosing `describe` a browser. Each page is a device of its own and is closed after its test,
+ * which fails if any page logged an error or threw one.
+ */
+export function useChromium() {
+  let browser: Browser;
+  let errors: { text: string; url: string }[] = [];
+  let expected: FailedLoad[] = [];
+
+  before(async function () {
+    this.timeout(60_000);
+    browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
+  });
+  after(() => browser?.close());
+
+  afterEach('no page reported an error', async function () {
+    const isExpected = ({ text, url }) =>
+      text.startsWith('Failed to load resource') &&
+      expected.some(({ address, cause }) => address.test(url) && text.includes(String(cause)));
+    const unexpected = errors
+      .filter((error) => !isExpected(error))
+      .map(({ text, url }) => `${text} (${url})`);
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    errors = [];
+    expected = [];
+    expect(unexpected, `errors in the browser during "${this.currentTest?.title}"`).to.deep.equal([]);
+  });
+
+  return {
+    async newPage(options: BrowserContextOptions = DESKTOP): Promise<Page> {
+      const context = await browser.newContext({ locale: 'en-US', reducedMotion: 'reduce', ...options });
+      context.setDefaultTimeout(PATIENCE_MS);
+      context.on('weberror', (error) => errors.push({ text: String(error.error().stack), url: 'uncaught' }));
+      context.on('console', (message) => {
+        if (message.type() === 'error') errors.push({ text: message.text(), url: message.location().url });
+      });
+      return context.newPage();
+    },
+
+    /** Chromium logs each refused or broken request. This test may cause these: a status, or a `net::` error. */
+    allowFailedLoad(address: RegExp, cause: number | string) {
+      expected.push({ address, cause });
+    },
+  };
+}
+
+/** Waits until the text is visible. */
+export async function see(within: Page | Locator, text: string | RegExp) {
+  await within.getByText(text).filter({ visible: true }).first().waitFor();
+}
+
+/** Fails on any finding of axe, and on a page that scrolls sideways. */
+export async function expectAccessible(page: Page) {
+  // Evaluated rather than added as a script, which the content security policy would refuse.
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate<axe.AxeResults>('axe.run({ preload: false })');
+  const findings = violations.flatMap(({ id, impact, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${impact} ${id}: ${html} ${failureSummary}`),
+  );
+  expect(findings, findings.join('\n')).to.deep.equal([]);
+  const width = await page.evaluate<number>('document.documentElement.scrollWidth');
+  expect(width, 'width of the page').to.be.at.most(page.viewportSize()?.width ?? 0);
+}
