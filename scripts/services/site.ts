@@ -1,8 +1,8 @@
-import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '../../core/settings.ts';
 import { Failure } from '../failure.ts';
+import { newSecret } from '../secrets.ts';
 import type { Daemon } from './daemon.ts';
 import { ensurePrograms } from './install.ts';
 import { chosenSource, type Programs, type ServiceName, type Source } from './programs.ts';
@@ -13,8 +13,6 @@ export type Service = { url: string; daemon: Daemon };
 
 /** Kept with the data, which only the same programs can read and only the same passwords open. */
 type Kept = { source: Source; passwords: Record<ServiceName, string> };
-
-const newPassword = (): string => randomBytes(24).toString('hex');
 
 export async function openSites(
   folder: string,
@@ -32,9 +30,9 @@ export async function openSites(
   }
   const programs = await ensurePrograms(services, env, kept?.source ?? chosen);
   const passwords = kept?.passwords ?? {
-    mysql: newPassword(),
-    redis: newPassword(),
-    rabbitmq: newPassword(),
+    mysql: newSecret(),
+    redis: newSecret(),
+    rabbitmq: newSecret(),
   };
   if (!kept) writeFileSync(file, JSON.stringify({ source: programs.source, passwords }), { mode: 0o600 });
 
