@@ -1,0 +1,105 @@
+import type { z } from 'zod';
+import { dropId } from '../../core/api/fields.ts';
+import { SaleFields } from '../../core/api/sales.ts';
+import { type Column, columnOf, requiredFields } from './columns.ts';
+import { digitsOf, Numbers } from './numbers.ts';
+import { type Cell, isBlank, type Table, Unreadable } from './table.ts';
+import { Times } from './times.ts';
+
+type Choices<Value> = [words: RegExp, value: Value][];
+
+const FORMULA_ERROR = /^#(N\/A|NAME\?|(REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FORMULA)!)$/;
+const FLAGS: Choices<boolean> = [
+  [/^(true|yes|y|on|1|是|开|开启|wahr|vrai)$/i, true],
+  [/^(false|no|n|off|0|否|关|关闭|falsch|faux)$/i, false],
+];
+const MODES: Choices<string> = [
+  [/^(first[ _-]?come|先到先得|抢购)$/i, 'first_come'],
+  [/^(raffle|抽签)$/i, 'raffle'],
+];
+
+const schemas = { id: dropId, ...SaleFields.shape };
+
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  const unit = issue.origin === 'string' ? ' characters' : '';
+  if (issue.code === 'too_big') return `must be at most ${issue.maximum}${unit}`;
+  if (issue.code === 'too_small') return `must be at least ${issue.minimum}${unit}`;
+  return undefined;
+}
+
+function choose<Value>(text: string, choices: Choices<Value>, expected: string): Value {
+  const choice = choices.find(([words]) => words.test(text));
+  if (!choice) throw new Unreadable(`"${text}" is not ${expected}`);
+  return choice[1];
+}
+
+function readCode(cell: string | number): string {
+  const text = String(cell);
+  if (typeof cell === 'number' ? cell >= 1e15 : /^\d([.,]\d+)?e\+\d+$/i.test(text)) {
+    throw new Unreadable(`"${text}" has lost digits by being stored as a number. Enter it again as text`);
+  }
+  // Exports wrap long digits as ="00123" to keep Excel from rounding them.
+  return text.replace(/^="(.*)"$/, '$1');
+}
+
+/** Turns the cells of one table into the values of a sale's fields. Throws `Unreadable`. */
+export class Cells {
+  readonly numbers: Numbers;
+  readonly #times: Times;
+
+  constructor({ headers, rows, separator }: Table, timeZone: string | undefined) {
+    const samples = (kind: Column['kind']): string[] =>
+      headers
+        .flatMap((header, at) => (columnOf(header)?.kind === kind ? rows.map(({ cells }) => cells[at]) : []))
+        .filter((cell) => typeof cell === 'string');
+    this.numbers = new Numbers(samples('amount'), separator);
+    this.#times = new Times(samples('time'), timeZone);
+  }
+
+  /** An empty cell asks for the default. An amount stays as written until its currency is known. */
+  read(column: Column, cell: Cell): unknown {
+    if (cell instanceof Error) throw new Unreadable(cell.message);
+    if (isBlank(cell)) {
+      if (requiredFields.includes(column.field)) throw new Unreadable('is empty');
+      return undefined;
+    }
+    if (typeof cell === 'string' && FORMULA_ERROR.test(cell)) {
+      throw new Unreadable(`holds a formula with no result (${cell})`);
+    }
+    const value = this.#convert(
+      column,
+      typeof cell === 'number' || cell instanceof Date ? cell : String(cell),
+    );
+    if (column.kind === 'amount') return value;
+    const issue = schemas[column.field].safeParse(value, { error: inPlainWords }).error?.issues[0];
+    if (issue)
+      throw new Unreadable(column.kind === 'text' ? issue.message : `"${String(cell)}" ${issue.message}`);
+    return value;
+  }
+
+  #convert({ kind, field }: Column, cell: string | number | Date): unknown {
+    if (kind === 'time')
+      return this.#times.instant(cell instanceof Date ? cell : String(cell), field === 'endsAt');
+    if (cell instanceof Date)
+      throw new Unreadable('was turned into a date. Format the cell as text and retype it');
+    const text = typeof cell === 'number' ? digitsOf(cell) : cell;
+    switch (kind) {
+      case 'text':
+        return text;
+      case 'code':
+        return readCode(cell);
+      case 'currency':
+        return /^(rmb|人民币)$/i.test(text) ? 'CNY' : text.toUpperCase();
+      case 'amount':
+        return cell;
+      case 'count':
+        return this.numbers.count(cell);
+      case 'window':
+        return /^(none|无)$/i.test(text) ? null : this.numbers.count(cell);
+      case 'mode':
+        return choose(text, MODES, 'first_come or raffle');
+      case 'flag':
+        return choose(text, FLAGS, 'yes or no');
+    }
+  }
+}

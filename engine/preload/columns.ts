@@ -1,0 +1,66 @@
+import type { SaleInput } from '../../core/api/sales.ts';
+
+export type Field = 'id' | keyof SaleInput;
+
+export type Column = {
+  field: Field;
+  kind: 'text' | 'code' | 'currency' | 'amount' | 'count' | 'window' | 'time' | 'mode' | 'flag';
+  /** The documented name, then the other headers that mean the same. */
+  names: string[];
+};
+
+const column = (field: Field, kind: Column['kind'], names: string): Column => ({
+  field,
+  kind,
+  names: names.split(' '),
+});
+
+export const columns: Column[] = [
+  column('id', 'code', 'id sale_id 编号 活动编号 活动id 秒杀编号 商品编号 商品id'),
+  column('title', 'text', 'title name 标题 名称 商品 商品名 商品名称 商品标题 活动名称'),
+  column('priceMinor', 'amount', 'price sale_price 价格 售价 单价 秒杀价 秒杀价格 活动价'),
+  column('priceMinor', 'count', 'price_minor'),
+  column('currency', 'currency', 'currency 币种 货币'),
+  column('stock', 'count', 'stock 库存 总库存 库存数量 秒杀库存 数量'),
+  column('startsAt', 'time', 'starts_at start starts start_at start_time 开始时间 开始 开售时间 开抢时间'),
+  column('endsAt', 'time', 'ends_at end ends end_at end_time 结束时间 结束 截止时间'),
+  column('description', 'text', 'description 描述 商品描述 简介'),
+  column('imageUrl', 'text', 'image_url image 图片 图片地址 图片链接'),
+  column('listPriceMinor', 'amount', 'list_price 原价 划线价 市场价'),
+  column('listPriceMinor', 'count', 'list_price_minor'),
+  column('sku', 'code', 'sku 货号 商品编码'),
+  column('visibleAt', 'time', 'visible_at 展示时间 可见时间'),
+  column('maxPerBuyer', 'count', 'max_per_buyer 限购 每人限购 限购数量'),
+  column('admitPerSecond', 'count', 'admit_per_second 每秒放行 每秒放行数'),
+  column('payWithinSeconds', 'window', 'pay_within_seconds 支付时限秒 支付秒数'),
+  column('groupId', 'code', 'group_id group 分组 分组编号'),
+  column('mode', 'mode', 'mode 模式 发售方式'),
+  column('waitlist', 'flag', 'waitlist waiting_list 候补 候补名单'),
+  column('challenge', 'flag', 'challenge 验证 人机验证'),
+  column('rehearsal', 'flag', 'rehearsal 演练'),
+];
+
+export const requiredFields: Field[] = [
+  'id',
+  'title',
+  'priceMinor',
+  'currency',
+  'stock',
+  'startsAt',
+  'endsAt',
+];
+
+// Only remarks that leave the meaning alone are dropped: "price (cents)" must stay unknown.
+const keyOf = (header: string): string =>
+  header
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\((元|件|个|必填|选填|required|optional)\)|[\s\p{Cf}_*:()-]/gu, '');
+
+const byKey = new Map(columns.flatMap((known) => known.names.map((name) => [keyOf(name), known] as const)));
+
+export const columnOf = (header: string): Column | undefined => byKey.get(keyOf(header));
+
+/** A column that the sheet's keeper has for themselves. */
+export const isNotes = (header: string): boolean =>
+  /^(#.*|notes?|comments?|remarks?|备注|序号)$/.test(keyOf(header));

@@ -1,0 +1,50 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import {
+  checkSize,
+  findHeader,
+  HEADER_WITHIN_ROWS,
+  isBlank,
+  type Row,
+  type Table,
+  tableOf,
+  Unreadable,
+} from './table.ts';
+
+const SEPARATORS = [',', ';', '\t', '|', '，'];
+
+function split(text: string, separator: string): { rows: Row[]; brokenRow?: number } {
+  const rows: Row[] = [];
+  try {
+    parse(text, {
+      delimiter: separator,
+      trim: true,
+      relax_quotes: true,
+      relax_column_count: true,
+      skip_empty_lines: true,
+      on_record(cells, { records, empty_lines }): null {
+        if (!cells.every(isBlank)) rows.push({ row: records + empty_lines, cells });
+        checkSize(rows.length - HEADER_WITHIN_ROWS, cells.findLastIndex(Boolean) + 1);
+        return null;
+      },
+    });
+    return { rows };
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    return { rows, brokenRow: Number(error.records) + Number(error.empty_lines) + 1 };
+  }
+}
+
+/** The separator is the one that makes the best header, so commas in titles and prices cannot mislead. */
+export function readCsv(original: string): Table {
+  const text = original.replace(/\r+\n?/g, '\n');
+  const top = text.split('\n', 4 * HEADER_WITHIN_ROWS).join('\n');
+  const known = SEPARATORS.map((separator) => findHeader(split(top, separator).rows)?.known ?? 0);
+  const separator = SEPARATORS[known.indexOf(Math.max(...known))] ?? ',';
+  const { rows, brokenRow } = split(text, separator);
+  if (brokenRow) {
+    throw new Unreadable(
+      `Row ${brokenRow} has a quotation mark (") that is not closed, or text after the closing one.`,
+    );
+  }
+  return { ...tableOf(rows), separator };
+}

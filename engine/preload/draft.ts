@@ -1,0 +1,92 @@
+import type { PreloadReport } from '../../core/api/preload.ts';
+import { SaleInput } from '../../core/api/sales.ts';
+import type { Cells } from './cells.ts';
+import { type Column, columns, type Field, requiredFields } from './columns.ts';
+import { isBlank, type Row, Unreadable } from './table.ts';
+
+export type Fault = PreloadReport['faults'][number];
+
+export type Layout = { header: string; column: Column | undefined }[];
+type Given = { header: string; column: Column; value?: unknown };
+
+/** One row of a file: the fields that it sets, and what is wrong with it. */
+export class Draft {
+  readonly row: number;
+  readonly #cells: Cells;
+  readonly #given = new Map<Field, Given>();
+  readonly #faults = new Map<string | null, string>();
+
+  constructor({ row, cells }: Row, layout: Layout, reader: Cells) {
+    this.row = row;
+    this.#cells = reader;
+    // An unquoted "1,800" pushes the rest of its row to the right.
+    if (cells.length > layout.length) {
+      const detail = `has ${cells.length} cells, but the header has ${layout.length}`;
+      this.#faults.set(null, `${detail}. Put quotation marks around a value that holds the separator`);
+      return;
+    }
+    for (const [at, { header, column }] of layout.entries()) {
+      const cell = at < cells.length ? cells[at] : '';
+      if (header === '' && !isBlank(cell))
+        this.#faults.set(null, `has a value in column ${at + 1}, which has no header`);
+      if (!column || cell === undefined || this.#given.has(column.field)) continue;
+      const entry: Given = { header, column };
+      this.#given.set(column.field, entry);
+      entry.value = this.#attempt(column.field, () => reader.read(column, cell));
+    }
+    if (!this.#given.has('id') && layout.some(({ column }) => column?.field === 'id'))
+      this.fault('id', 'is missing');
+  }
+
+  get id(): string | undefined {
+    return this.#given.get('id')?.value as string | undefined;
+  }
+
+  get faults(): Fault[] {
+    return [...this.#faults].map(([column, detail]) => ({ row: this.row, column, detail }));
+  }
+
+  /** Keeps the first fault of each field, under the header that the file has for it. */
+  fault(field: string | null, detail: string): void {
+    const known = columns.find((column) => column.field === field);
+    const header = known ? (this.#given.get(known.field)?.header ?? known.names[0] ?? null) : null;
+    if (!this.#faults.has(header)) this.#faults.set(header, detail);
+  }
+
+  /** The stored sale with this row laid over it. Undefined if the row has a fault. */
+  over(stored: SaleInput | undefined): SaleInput | undefined {
+    const sale: Record<string, unknown> = { ...stored };
+    for (const [field, { value }] of this.#given) sale[field] = value;
+    for (const field of requiredFields) {
+      if (!(field in sale)) this.fault(field, 'is needed for a new sale');
+    }
+    for (const field of ['priceMinor', 'listPriceMinor'] as const) {
+      if (typeof sale.currency !== 'string' || sale[field] === undefined || sale[field] === null) continue;
+      sale[field] = this.#amount(field, sale[field] as string | number, sale.currency, stored);
+    }
+    delete sale.id;
+    const parsed = SaleInput.safeParse(sale);
+    for (const { code, path, message } of parsed.error?.issues ?? []) {
+      if (code === 'custom' || this.#faults.size === 0) this.fault(String(path[0]), message);
+    }
+    return this.#faults.size === 0 ? parsed.data : undefined;
+  }
+
+  #amount(field: Field, value: string | number, currency: string, stored: SaleInput | undefined): unknown {
+    const kind = this.#given.get(field)?.column.kind;
+    if (kind === 'amount')
+      return this.#attempt(field, () => this.#cells.numbers.amount(value, currency)) ?? 0;
+    if (!kind && currency !== stored?.currency) this.fault(field, 'is needed when the currency changes');
+    return value;
+  }
+
+  #attempt(field: Field, read: () => unknown): unknown {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      this.fault(field, error.message);
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { columnOf } from './columns.ts';
+import { type Cell, checkSize, type Table, Unreadable } from './table.ts';
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Unreadable(`The file is not valid JSON: ${(error as Error).message}`);
+  }
+}
+
+function cellOf(header: string, value: unknown): Cell {
+  // As in the API, this null means no window at all, where an empty cell means the default one.
+  if (value === null && columnOf(header)?.kind === 'window') return 'none';
+  if (typeof value === 'object' && value !== null) return new Error('must be a single value');
+  return typeof value === 'string' ? value.trim() : (value as Cell);
+}
+
+/** Reads a list of sales, bare or under "sales" or "items". A sale's row is its place in the list. */
+export function readJson(text: string): Table {
+  const json = parse(text);
+  const sales = isObject(json) ? (json.sales ?? json.items ?? [json]) : json;
+  if (!Array.isArray(sales) || !sales.every(isObject)) {
+    throw new Unreadable('The JSON must be a list of sales, such as [{ "id": "phone", "stock": 100 }].');
+  }
+  const headers = [...new Set(sales.flatMap((sale) => Object.keys(sale)))];
+  checkSize(sales.length, headers.length);
+  const rows = sales.map((sale, index) => ({
+    row: index + 1,
+    cells: headers.map((header) => (Object.hasOwn(sale, header) ? cellOf(header, sale[header]) : undefined)),
+  }));
+  return { headerRow: null, headers, rows };
+}

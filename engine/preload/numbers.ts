@@ -1,0 +1,88 @@
+import { exponentOf, MAX_AMOUNT_MINOR, toMajor, toMinor } from '../../core/money.ts';
+import { Unreadable } from './table.ts';
+
+/** `1,800` and `1.800`: the mark may part thousands or decimals. */
+const EITHER_WAY = /^[1-9]\d{0,2}([.,])\d{3}$/;
+const WHOLE_AND_FRACTION = /^(\d*|[1-9]\d{0,2}([.,'’ ])(?:\d{2,3}\2)*\d{3})(?:(?!\2\d)[.,](\d+))?$/;
+const UNGROUPED = /^(\d*)()(?:[.,](\d+))?$/;
+
+/** Signs that Intl does not give for their currency. */
+const LOCAL_SIGNS: Record<string, string[]> = { CNY: ['元', 'RMB'], JPY: ['円'], USD: ['US$'] };
+
+/** A spreadsheet keeps 15 digits. Beyond them is noise: it stores 19.9 as 19.899999999999999. */
+export const digitsOf = (cell: number): string => String(Number(cell.toPrecision(15)));
+
+/** Reads the numbers of one file, whose plain cases (`19,90`) settle what its doubtful ones (`1.800`) mean. */
+export class Numbers {
+  readonly #decimalMarks: Set<string>;
+  readonly #signs = new Map<string, string[]>();
+
+  constructor(samples: string[], separator: string | undefined) {
+    const marks = samples.flatMap((sample) => /\d([.,])\d{1,2}\D*$/.exec(sample)?.[1] ?? []);
+    // Spreadsheets part cells with semicolons where the comma is taken for decimals.
+    this.#decimalMarks = new Set(marks.length > 0 ? marks : [separator === ';' ? ',' : '.']);
+  }
+
+  count(cell: string | number): number {
+    const decimal = typeof cell === 'number' ? digitsOf(cell) : this.#decimal(cell.normalize('NFKC'), 0);
+    if (!/^\d+(\.0+)?$/.test(decimal)) throw new Unreadable(`"${cell}" is not a whole number of 0 or more`);
+    return Number(decimal);
+  }
+
+  /** In minor units. */
+  amount(cell: string | number, currency: string): number {
+    const places = exponentOf(currency);
+    const decimal =
+      typeof cell === 'number' ? digitsOf(cell) : this.#decimal(this.#withoutSign(cell, currency), places);
+    if (!/^\d+(\.\d+)?$/.test(decimal)) throw new Unreadable(`"${cell}" is not a price such as 19.90`);
+    const minor = toMinor(decimal, currency);
+    if (minor === undefined) {
+      throw new Unreadable(`"${cell}" has too many decimals: ${currency} has ${places || 'none'}`);
+    }
+    if (minor > MAX_AMOUNT_MINOR)
+      throw new Unreadable(`must be at most ${toMajor(MAX_AMOUNT_MINOR, currency)}`);
+    return minor;
+  }
+
+  /** Digits with a point, or the text as it was if it is no number. */
+  #decimal(text: string, places: number): string {
+    const doubtful = EITHER_WAY.exec(text)?.[1];
+    if (doubtful) {
+      const [asThousands, asDecimals] = [text.replace(doubtful, ''), text.replace(doubtful, '.')];
+      const marksDecimals = this.#decimalMarks.has(doubtful);
+      if (places < 3 && !marksDecimals) return asThousands;
+      if (places >= 3 && marksDecimals) return asDecimals;
+      throw new Unreadable(
+        `"${text}" could mean ${asThousands} or ${Number(asDecimals)}. Write it without a mark for thousands`,
+      );
+    }
+    const [match, whole = '', , fraction] = UNGROUPED.exec(text) ?? WHOLE_AND_FRACTION.exec(text) ?? [];
+    if (!match) return text;
+    return (whole.replace(/\D/g, '') || '0') + (fraction ? `.${fraction}` : '');
+  }
+
+  #withoutSign(cell: string, currency: string): string {
+    const text = cell.normalize('NFKC');
+    const [, before = '', number, after = ''] =
+      /^([\p{L}\p{Sc}]*)\s*([\d.,'’ ]*\d)\s*([\p{L}\p{Sc}]*)$/u.exec(text) ?? [];
+    const foreign = [before, after].find(
+      (sign) => sign && !this.#signsOf(currency).includes(sign.toUpperCase()),
+    );
+    if (foreign) throw new Unreadable(`"${cell}" is not a price in ${currency}. Remove "${foreign}"`);
+    return number ?? text;
+  }
+
+  #signsOf(currency: string): string[] {
+    const signs = this.#signs.get(currency) ?? [
+      ...(LOCAL_SIGNS[currency] ?? []),
+      ...(['code', 'symbol', 'narrowSymbol'] as const).map((currencyDisplay) =>
+        new Intl.NumberFormat('en', { style: 'currency', currency, currencyDisplay })
+          .format(0)
+          .replace(/[0.\s]/g, '')
+          .toUpperCase(),
+      ),
+    ];
+    this.#signs.set(currency, signs);
+    return signs;
+  }
+}

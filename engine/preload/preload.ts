@@ -1,0 +1,80 @@
+import type { PreloadReport } from '../../core/api/preload.ts';
+import type { SaleInput } from '../../core/api/sales.ts';
+import { Refusal } from '../../core/refusal.ts';
+import type { Engine } from '../engine.ts';
+import { saveSales } from '../sales.ts';
+import type { Draft, Fault } from './draft.ts';
+import { readApart } from './read-apart.ts';
+import { Unreadable } from './table.ts';
+
+export const MAX_FILE_BYTES = 10 * 2 ** 20;
+
+type SalesFile = { name: string; bytes: Buffer };
+
+type Options = {
+  dryRun: boolean;
+  timeZone?: string;
+  encoding?: string;
+  /** Called as rows are read. Saving follows the last of them. */
+  onProgress?: (rowsRead: number, rows: number) => void;
+};
+
+async function read(file: SalesFile, options: Options): Promise<{ drafts: Draft[]; faults: Fault[] }> {
+  try {
+    if (file.bytes.length > MAX_FILE_BYTES) {
+      throw new Unreadable(`The file is larger than ${MAX_FILE_BYTES / 2 ** 20} MB. Split it up.`);
+    }
+    const [table, { readDrafts }] = await Promise.all([
+      readApart({ ...file, encoding: options.encoding || undefined }),
+      // Brings in the time zone library, which nothing else in a server needs.
+      import('./read-drafts.ts'),
+    ]);
+    return await readDrafts(table, options.timeZone || undefined, options.onProgress);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    return { drafts: [], faults: [{ row: null, column: null, detail: error.message }] };
+  }
+}
+
+/** The first draft of each id. A later one is at fault. */
+function firstById(drafts: Draft[]): [string, Draft][] {
+  const firsts = new Map<string, Draft>();
+  for (const draft of drafts) {
+    if (draft.id === undefined) continue;
+    const first = firsts.get(draft.id);
+    if (first) draft.fault('id', `"${draft.id}" is also in row ${first.row}`);
+    else firsts.set(draft.id, draft);
+  }
+  return [...firsts];
+}
+
+/** Creates or updates the sales of a CSV, xlsx or JSON file: all of them, or none if it has any fault. */
+export async function preload(
+  engine: Engine,
+  operatorName: string,
+  file: SalesFile,
+  options: Options,
+): Promise<PreloadReport> {
+  const { drafts, faults: fileFaults } = await read(file, options);
+  const allFaults = (): Fault[] => [...fileFaults, ...drafts.flatMap((draft) => draft.faults)];
+  const named = firstById(drafts);
+
+  // A file with faults still goes to the ledger as a dry run, so that its conflicts are listed with them.
+  const dryRun = options.dryRun || allFaults().length > 0;
+  const faulty = new Refusal('invalid');
+  const edits = named.map(([id, draft]) => ({
+    id,
+    apply: (stored: SaleInput | undefined): SaleInput | Refusal => draft.over(stored) ?? faulty,
+  }));
+  const outcomes = edits.length > 0 ? await saveSales(engine, operatorName, edits, { dryRun }) : [];
+
+  const sales = named.flatMap(([id, draft], index) => {
+    const outcome = outcomes[index] ?? faulty;
+    if (!(outcome instanceof Refusal)) return [{ row: draft.row, id, ...outcome }];
+    const [, field = null, detail = outcome.detail] = /^(\w+): (.*)$/s.exec(outcome.detail) ?? [];
+    if (outcome !== faulty) draft.fault(field, detail);
+    return [];
+  });
+  const faults = allFaults();
+  return { applied: !dryRun && faults.length === 0, sales, faults };
+}

@@ -1,0 +1,34 @@
+import { fork } from 'node:child_process';
+import { extname } from 'node:path';
+import type { Upload } from './read-table.ts';
+import { type Table, Unreadable } from './table.ts';
+
+export type Reply = { table: Table } | { unreadable: string } | { bug: unknown };
+
+// Several times what the largest file allowed needs.
+const HEAP_MB = 512;
+const DEADLINE_MS = 30_000;
+
+/**
+ * Reads a file in a process of its own. A server that is selling then never loads the parsers, never waits
+ * for them, and outlives a small workbook that fills all memory, as one with a cell at XFD1048576 does.
+ */
+export async function readApart(upload: Upload): Promise<Table> {
+  const reader = fork(new URL(`reader-process${extname(import.meta.url)}`, import.meta.url), {
+    execArgv: [...process.execArgv, `--max-old-space-size=${HEAP_MB}`],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    timeout: DEADLINE_MS,
+  });
+  const reply = await new Promise<Reply>((resolve, reject) => {
+    reader.on('message', resolve).on('error', reject);
+    reader.on('exit', (code, signal) => {
+      if (signal) resolve({ unreadable: 'The file is too big to read. Copy the sales into a new one.' });
+      else reject(new Error(`The file reader stopped with exit code ${code}`));
+    });
+    reader.send(upload);
+  }).finally(() => reader.kill());
+  if ('bug' in reply) throw reply.bug;
+  if ('unreadable' in reply) throw new Unreadable(reply.unreadable);
+  return reply.table;
+}

@@ -1,0 +1,45 @@
+import { setImmediate } from 'node:timers/promises';
+import { Cells } from './cells.ts';
+import { columnOf, isNotes } from './columns.ts';
+import { Draft, type Fault } from './draft.ts';
+import type { Table } from './table.ts';
+import { checkTimeZone } from './times.ts';
+
+/** A few milliseconds of work, after which a server's buyers get a turn. */
+const ROWS_PER_TURN = 25;
+
+function headerFaults({ headers, headerRow: row, rows }: Table): Fault[] {
+  const fields = headers.map((header) => columnOf(header)?.field);
+  const faults = headers.flatMap((column, at): Fault[] => {
+    if (column === '' || isNotes(column)) return [];
+    if (!fields[at]) {
+      return [{ row, column, detail: 'is not a known column. Correct it, or put # before it to skip it' }];
+    }
+    const first = fields.indexOf(fields[at]);
+    // Different sales of a JSON file may spell one field differently.
+    const clashes =
+      first < at && rows.some(({ cells }) => cells[first] !== undefined && cells[at] !== undefined);
+    return clashes ? [{ row, column, detail: `means the same as the column "${headers[first]}"` }] : [];
+  });
+  return fields.includes('id') ? faults : [{ row, column: 'id', detail: 'is missing' }, ...faults];
+}
+
+/** The faults returned are the header's; each draft carries its own. */
+export async function readDrafts(
+  table: Table,
+  timeZone: string | undefined,
+  onProgress?: (rowsRead: number, rows: number) => void,
+): Promise<{ drafts: Draft[]; faults: Fault[] }> {
+  if (timeZone !== undefined) checkTimeZone(timeZone);
+  const cells = new Cells(table, timeZone);
+  const layout = table.headers.map((header) => ({ header, column: columnOf(header) }));
+  const drafts: Draft[] = [];
+  for (const row of table.rows) {
+    drafts.push(new Draft(row, layout, cells));
+    if (drafts.length % ROWS_PER_TURN === 0 || drafts.length === table.rows.length) {
+      onProgress?.(drafts.length, table.rows.length);
+      await setImmediate();
+    }
+  }
+  return { drafts, faults: headerFaults(table) };
+}

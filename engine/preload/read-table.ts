@@ -1,0 +1,43 @@
+import iconv from 'iconv-lite';
+import { readCsv } from './csv.ts';
+import { readJson } from './json.ts';
+import { checkSize, type Table, Unreadable } from './table.ts';
+import { readXlsx } from './xlsx.ts';
+
+export type Upload = { name: string; bytes: Buffer; encoding?: string };
+
+const ZIP = '504b0304';
+const OLD_OR_ENCRYPTED_WORKBOOK = 'd0cf11e0';
+
+function decode(bytes: Buffer, encoding: string): string {
+  if (!iconv.encodingExists(encoding)) {
+    throw new Unreadable(`--encoding: "${String(encoding)}" is not an encoding. Try gbk or windows-1252.`);
+  }
+  try {
+    return iconv.decode(bytes, encoding, { fatal: true });
+  } catch {
+    throw new Unreadable(
+      `The file is not ${encoding} text. Save it as "CSV UTF-8", or name its encoding with --encoding: ` +
+        'gbk (Chinese Excel), windows-1252 (Western Excel) or utf-16 ("Unicode Text").',
+    );
+  }
+}
+
+async function readAnyFormat({ name, bytes, encoding = 'UTF-8' }: Upload): Promise<Table> {
+  const signature = bytes.toString('hex', 0, 4);
+  if (signature === ZIP) return readXlsx(bytes);
+  if (signature === OLD_OR_ENCRYPTED_WORKBOOK) {
+    throw new Unreadable(
+      'This is an old xls workbook, or one with a password. Save it as plain xlsx or CSV.',
+    );
+  }
+  const text = decode(bytes, encoding);
+  return /\.json$/i.test(name) || /^\s*(\[\s*)?\{\s*"/.test(text) ? readJson(text) : readCsv(text);
+}
+
+export async function readTable(upload: Upload): Promise<Table> {
+  const table = await readAnyFormat(upload);
+  if (table.rows.length === 0) throw new Unreadable('The file has no sales in it.');
+  checkSize(table.rows.length, table.headers.findLastIndex(Boolean) + 1);
+  return table;
+}

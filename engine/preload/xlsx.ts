@@ -1,0 +1,100 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import readExcelFile from 'read-excel-file/universal';
+import { type Cell, findHeader, isBlank, type Row, type Table, tableOf, Unreadable } from './table.ts';
+
+/** Twice what the longest sheet allowed takes with every column filled. */
+const MAX_UNPACKED_MB = 64;
+
+const UNCALCULATED = '<c $1 t="str"><v>#FORMULA!</v></c>';
+
+type Parts = Record<string, string>;
+
+/** Goes by the sizes that the archive declares, and fflate writes no more than those. */
+function unpack(bytes: Uint8Array): Parts {
+  let unpackedBytes = 0;
+  const files = unzipSync(bytes, {
+    filter({ name, originalSize }): boolean {
+      if (!/\.(xml|rels)$/.test(name)) return false;
+      unpackedBytes += originalSize;
+      if (unpackedBytes <= MAX_UNPACKED_MB * 2 ** 20) return true;
+      throw new Unreadable(
+        `The workbook unpacks to more than ${MAX_UNPACKED_MB} MB. Copy the sales into a new one.`,
+      );
+    },
+  });
+  return Object.fromEntries(Object.entries(files).map(([name, data]) => [name, strFromU8(data)]));
+}
+
+/**
+ * Rewords what the library would misread in silence: it takes error cells and formulas that were never
+ * calculated for empty, ISO dates for the machine's local time, and date1904="true" for false.
+ */
+const reword = (xml: string): string =>
+  xml
+    .replace(/(<(?:\w+:)?c [^<>]*\bt=")[ed]"/g, '$1str"')
+    .replace(
+      /<c (r="\w+")(?![^<>]*t="str")[^<>]*><f\b[^<]*(?:<\/f>)?(?:<v ?\/>|<v><\/v>)?<\/c>/g,
+      UNCALCULATED,
+    )
+    .replace(/(<(?:\w+:)?workbookPr [^<>]*date1904=")true"/, '$11"');
+
+function repack(parts: Parts): Uint8Array {
+  const files = Object.entries(parts).map(([name, xml]) => [name, strToU8(reword(xml))] as const);
+  return zipSync(Object.fromEntries(files), { level: 0 });
+}
+
+const tags = (xml: string | undefined, name: string): string[] =>
+  xml?.match(new RegExp(`<(?:\\w+:)?${name} [^<>]*>`, 'g')) ?? [];
+const attribute = (tag: string | undefined, name: string): string =>
+  new RegExp(`[ :]${name}="([^"]*)"`).exec(tag ?? '')?.[1] ?? '';
+
+/** What the library does not tell about each sheet, in the workbook's order. */
+function layouts(parts: Parts): { hidden: boolean; merges: string[] }[] {
+  const links = tags(parts['xl/_rels/workbook.xml.rels'], 'Relationship');
+  return tags(parts['xl/workbook.xml'], 'sheet').map((sheet) => {
+    const link = links.find((candidate) => attribute(candidate, 'Id') === attribute(sheet, 'id'));
+    const xml = parts[attribute(link, 'Target').replace(/^(\/xl\/)?/, 'xl/')];
+    return {
+      hidden: /hidden/i.test(attribute(sheet, 'state')),
+      merges: tags(xml, 'mergeCell').map((merge) => attribute(merge, 'ref')),
+    };
+  });
+}
+
+/** A stock merged over three rows may be each row's or shared by them, so it is not copied down. */
+function markMerged(grid: Cell[][], range: string): void {
+  const [, letters = '', first, last] = /^([A-Z]+)(\d+):[A-Z]+(\d+)$/.exec(range) ?? [];
+  const at = letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+  if (isBlank(grid[Number(first) - 1]?.[at])) return;
+  const merged = new Error('is merged with the cell above. Unmerge them and fill in each row');
+  for (const cells of grid.slice(Number(first), Number(last))) cells[at] = merged;
+}
+
+async function visibleSheets(bytes: Uint8Array): Promise<{ name: string; rows: Row[] }[]> {
+  const parts = unpack(bytes);
+  const sheets = await readExcelFile(repack(parts).buffer as ArrayBuffer);
+  return layouts(parts).flatMap(({ hidden, merges }, index) => {
+    const sheet = sheets[index];
+    if (hidden || !sheet) return [];
+    const grid = sheet.data as Cell[][];
+    const rows = grid
+      .map((cells, at) => ({ row: at + 1, cells }))
+      .filter(({ cells }) => !cells.every(isBlank));
+    for (const range of merges) markMerged(grid, range);
+    return [{ name: sheet.sheet, rows }];
+  });
+}
+
+/** Reads the one visible sheet that holds sales, wherever it is in the workbook. */
+export async function readXlsx(bytes: Uint8Array): Promise<Table> {
+  const sheets = await visibleSheets(bytes).catch((error: unknown) => {
+    if (error instanceof Unreadable) throw error;
+    throw new Unreadable('The file is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV.');
+  });
+  const withSales = sheets.filter(({ rows }) => findHeader(rows));
+  if (withSales.length > 1) {
+    const names = withSales.map(({ name }) => `"${name}"`).join(', ');
+    throw new Unreadable(`Several sheets hold sales: ${names}. Hide or remove all but one.`);
+  }
+  return tableOf(withSales[0]?.rows ?? []);
+}
