@@ -1,0 +1,72 @@
+import { createSigner } from 'fast-jwt';
+
+export type SeckillOptions = {
+  seckillUrl: string;
+  /** A key with the role `shop` is enough. */
+  apiKey: string;
+  jwtSecret: string;
+  jwtIssuer?: string;
+  jwtAudience?: string;
+};
+
+export type Kind = 'order' | 'envelope';
+
+/** An order or a user's envelope: to a checkout they are the same. */
+export type Bill = {
+  kind: Kind;
+  id: string;
+  userId: string;
+  title: string;
+  amountMinor: number;
+  currency: string;
+  status: string;
+};
+
+type Order = Omit<Bill, 'kind' | 'title'> & { saleId: string; quantity: number; sku?: string };
+type Envelope = Omit<Bill, 'kind' | 'title' | 'status'> & { shares: number; state: string };
+
+const TIMEOUT_MS = 10_000;
+
+/** All that a shop asks of Seckill. Each call throws when Seckill gives no usable answer. */
+export class Seckill {
+  readonly #options: SeckillOptions;
+
+  constructor(options: SeckillOptions) {
+    this.#options = options;
+  }
+
+  tokenFor(userId: string, name: string): string {
+    const { jwtSecret: key, jwtIssuer: iss, jwtAudience: aud } = this.#options;
+    return createSigner({ key, iss, aud, expiresIn: '12h' })({ sub: userId, name });
+  }
+
+  /** The amount comes from here, never from the browser. */
+  async bill(kind: Kind, id: string): Promise<Bill | undefined> {
+    const response = await this.#call(`${kind}s/${encodeURIComponent(id)}`);
+    if (response.status === 404 || response.status === 400) return undefined;
+    if (!response.ok) throw new Error(`Seckill answered ${response.status}`);
+    if (kind === 'order') {
+      const order = (await response.json()) as Order;
+      return { ...order, kind, title: `${order.quantity} × ${order.sku ?? order.saleId}` };
+    }
+    const envelope = (await response.json()) as Envelope;
+    return { ...envelope, kind, status: envelope.state, title: `Red envelope for ${envelope.shares}` };
+  }
+
+  /** Safe to repeat with the same reference, so a shop repeats it until it has one of the two answers. */
+  async reportPayment({ kind, id, amountMinor }: Bill, reference: string): Promise<'paid' | 'refund_due'> {
+    const response = await this.#call(`${kind}s/${encodeURIComponent(id)}/pay`, { reference, amountMinor });
+    if (response.ok) return 'paid';
+    const { code } = (await response.json()) as { code: string };
+    if (code === 'refund_due') return code;
+    throw new Error(`Seckill answered ${code}`);
+  }
+
+  #call(path: string, body?: object): Promise<Response> {
+    return fetch(`${this.#options.seckillUrl}/api/admin/${path}`, {
+      headers: { authorization: `Bearer ${this.#options.apiKey}`, 'content-type': 'application/json' },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+      ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    });
+  }
+}

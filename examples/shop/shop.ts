@@ -1,0 +1,57 @@
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import express, { type ErrorRequestHandler, type RequestHandler } from 'express';
+import { Accounts } from './accounts.ts';
+import { checkout } from './checkout.ts';
+import { accountPage, notice } from './pages.ts';
+import { Seckill, type SeckillOptions } from './seckill.ts';
+import { signIn, type Visitor } from './sign-in.ts';
+import { STYLE } from './style.ts';
+import { webhooks } from './webhooks.ts';
+
+export type ShopOptions = SeckillOptions & { port: number; webhookSecret: string; accountsFile: string };
+
+/** Anyone may sign in as anyone here, so no other site's page may reach in through a visitor's browser. */
+const ownPagesOnly: RequestHandler = (request, response, next) => {
+  response.set({
+    'content-security-policy': "default-src 'none'; style-src 'self'; img-src data:; frame-ancestors 'none'",
+    'cache-control': 'no-store',
+  });
+  const own = `http://${request.host}`;
+  if (['127.0.0.1', 'localhost'].includes(request.hostname) && (request.headers.origin ?? own) === own)
+    next();
+  else response.status(403).send(notice('Not allowed', 'This request came from another site.'));
+};
+
+const apologise: ErrorRequestHandler = (error: Error & { status?: number }, _request, response, _next) => {
+  const text = `${error.message}. Reload this page to try again; you will not pay twice.`;
+  response.status(error.status ?? 502).send(notice('Something went wrong', text));
+};
+
+/** A shop with play money, on loopback only. It knows Seckill through the public API alone. */
+export async function startShop(options: ShopOptions): Promise<{ url: string; stop(): Promise<void> }> {
+  const seckill = new Seckill(options);
+  const accounts = new Accounts(options.accountsFile);
+  const { routes, requireVisitor } = signIn(options, seckill);
+
+  const server = express()
+    .use(webhooks(options.webhookSecret, accounts))
+    .use(ownPagesOnly, express.urlencoded(), routes)
+    .get('/style.css', (_request, response) => response.type('css').send(STYLE))
+    .all('/checkout', requireVisitor, checkout(seckill, accounts))
+    .get('/', requireVisitor, (_request, response) => {
+      const visitor = response.locals.visitor as Visitor;
+      response.send(accountPage(accounts.of(visitor.name), visitor));
+    })
+    .use(apologise)
+    .listen(options.port, '127.0.0.1');
+  await once(server, 'listening');
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async stop() {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
