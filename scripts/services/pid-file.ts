@@ -3,10 +3,11 @@ import { execa } from 'execa';
 
 /** Process ids are used again, so a process is known by its id and start together. Empty once it has ended. */
 async function startOf(pid: number): Promise<string> {
-  const { stdout = '' } = await execa('ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
+  const { stdout, failed } = await execa('ps', ['-o', 'stat=', '-o', 'lstart=', '-p', String(pid)], {
     env: { LC_ALL: 'C', TZ: 'UTC' },
     reject: false,
   });
+  if (failed) return '';
   const [state, ...start] = stdout.trim().split(/\s+/);
   return state?.startsWith('Z') ? '' : start.join(' ');
 }

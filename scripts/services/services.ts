@@ -80,7 +80,7 @@ export async function startServices(options: ServicesOptions): Promise<Services>
 
   try {
     const wanted = (Object.keys(urlNames) as ServiceName[]).filter((name) => !given[urlNames[name]]);
-    const starts = [...(await openSites(folder, wanted, process.env))].map(([name, site]) =>
+    const starts = [...(await openSites(folder, wanted, { ...process.env, ...given }))].map(([name, site]) =>
       start(name, site),
     );
     // All settle before a failure is raised, or one that is still being set up would start after the stop.

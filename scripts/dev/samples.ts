@@ -1,0 +1,117 @@
+import type { z } from 'zod';
+import type { CampaignInput } from '../../core/api/campaigns.ts';
+import type { EnvelopeInput } from '../../core/api/envelopes.ts';
+import type { SaleInput } from '../../core/api/sales.ts';
+import { Failure } from '../failure.ts';
+
+type Sale = z.input<typeof SaleInput>;
+type Sample = [path: string, body: Sale | z.input<typeof EnvelopeInput> | z.input<typeof CampaignInput>];
+
+const DAY = 24 * 60;
+const inMinutes = (minutes: number): string => new Date(Date.now() + minutes * 60_000).toISOString();
+
+function sale(
+  id: string,
+  picture: string,
+  fields: Pick<Sale, 'title' | 'priceMinor' | 'stock'> & Partial<Sale>,
+): Sample {
+  const open = { startsAt: inMinutes(-1), endsAt: inMinutes(30 * DAY) };
+  return [`sales/${id}`, { currency: 'CNY', imageUrl: `/samples/${picture}.svg`, ...open, ...fields }];
+}
+
+const sales = (): Sample[] => [
+  sale('sample', 'headphones', {
+    title: 'Studio Headphones',
+    description: 'First come, first served: one for each buyer, with 15 minutes to pay.',
+    priceMinor: 19_900,
+    listPriceMinor: 79_900,
+    stock: 100,
+    startsAt: inMinutes(-2),
+    endsAt: inMinutes(365 * DAY),
+  }),
+  sale('sample-lamp', 'lamp', {
+    title: 'Reading Lamp',
+    description: 'Up to three for each buyer.',
+    priceMinor: 4900,
+    listPriceMinor: 12_900,
+    stock: 500,
+    maxPerBuyer: 3,
+  }),
+  sale('sample-soon', 'camera', {
+    title: 'Pocket Camera',
+    description: "Opens on the server's clock, whatever yours says.",
+    priceMinor: 99_900,
+    listPriceMinor: 249_900,
+    stock: 20,
+    startsAt: inMinutes(5),
+  }),
+  sale('sample-waitlist', 'teapot', {
+    title: 'Handmade Teapot',
+    description: 'There is only one. If it is not paid for within a minute, the next in line gets it.',
+    priceMinor: 8800,
+    stock: 1,
+    payWithinSeconds: 60,
+    waitlist: true,
+  }),
+  sale('sample-raffle', 'watch', {
+    title: 'Limited Edition Watch',
+    description: 'A raffle: enter at any time before the end, and check the draw afterwards.',
+    priceMinor: 128_800,
+    stock: 3,
+    endsAt: inMinutes(15),
+    mode: 'raffle',
+  }),
+  sale('sample-challenge', 'keyboard', {
+    title: 'Mechanical Keyboard',
+    description: 'Your browser solves a small puzzle first, which makes a crowd of bots expensive.',
+    priceMinor: 29_900,
+    listPriceMinor: 59_900,
+    stock: 50,
+    challenge: true,
+  }),
+  ...[41, 42, 43].map((size) =>
+    sale(`sample-size-${size}`, 'sneakers', {
+      title: `Trail Runner · EU ${size}`,
+      description: 'One pair for each buyer, whichever the size.',
+      priceMinor: 39_900,
+      listPriceMinor: 89_900,
+      stock: 10,
+      groupId: 'sample-sizes',
+    }),
+  ),
+];
+
+function envelopes(): Sample[] {
+  const sender = { senderId: 'shop', senderName: 'Example Shop', currency: 'CNY' };
+  const greeting = '恭喜发财 🧧';
+  return [
+    ['envelopes/sample', { ...sender, greeting, amountMinor: 8888, shares: 10, endsAt: inMinutes(30 * DAY) }],
+    ['campaigns/sample', { title: 'New Year Gala', timeZone: 'Asia/Shanghai', openSeconds: 60 }],
+    ...Array.from(
+      { length: 10 },
+      (_, index): Sample => [
+        `envelopes/sample-gala-${index + 1}`,
+        {
+          ...sender,
+          greeting,
+          amountMinor: 6666,
+          shares: 20,
+          campaignId: 'sample',
+          startsAt: inMinutes(2 + 3 * index),
+        },
+      ],
+    ),
+  ];
+}
+
+/** Creates the samples that are missing, as any operator would. One that exists is left as it is. */
+export async function addSamples(url: string, adminToken: string): Promise<void> {
+  const headers = { authorization: `Bearer ${adminToken}`, 'content-type': 'application/json' };
+  for (const [path, body] of [...sales(), ...envelopes()]) {
+    const address = `${url}/api/admin/${path}`;
+    let response = await fetch(address, { headers });
+    if (response.status === 404)
+      response = await fetch(address, { method: 'PUT', headers, body: JSON.stringify(body) });
+    if (!response.ok) throw new Failure(`Cannot add the sample ${path}: ${await response.text()}`);
+  }
+}

@@ -1,0 +1,40 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '../../core/settings.ts';
+import { DEV_FOLDER, DEV_SETTINGS_FILE } from '../environment.ts';
+import { newSecrets, type Secrets } from '../secrets.ts';
+
+/** 200.00 in a currency with two decimals. */
+const USER_ENVELOPE_MAX_MINOR = 20_000;
+
+/** Kept between runs, so that tokens and the console's sign-in stay good. */
+export function keptSecrets(): Secrets {
+  const file = join(DEV_FOLDER, 'secrets.json');
+  if (!existsSync(file)) {
+    mkdirSync(DEV_FOLDER, { recursive: true, mode: 0o700 });
+    writeFileSync(join(DEV_FOLDER, '.gitignore'), '*\n');
+    writeFileSync(file, JSON.stringify(newSecrets(), null, 2), { mode: 0o600 });
+  }
+  return JSON.parse(readFileSync(file, 'utf8')) as Secrets;
+}
+
+/** What `seckill dev` supplies. Whatever is given wins, so a developer's own shop can take the example's place. */
+export function devSettings(given: Environment, secrets: Secrets, shopUrl: string): Environment {
+  return {
+    ...secrets,
+    SECKILL_LOGIN_URL: `${shopUrl}/login`,
+    SECKILL_CHECKOUT_URL: `${shopUrl}/checkout`,
+    SECKILL_WEBHOOK_URL: `${shopUrl}/webhooks`,
+    SECKILL_USER_ENVELOPE_MAX_MINOR: String(USER_ENVELOPE_MAX_MINOR),
+    // The example shop publishes no keys, so it signs nobody in where tokens are checked by keys.
+    ...(given.SECKILL_JWKS_URL && { SECKILL_JWT_SECRET: undefined, SECKILL_LOGIN_URL: undefined }),
+    ...given,
+  };
+}
+
+/** For the other commands in this folder. The rest of the environment stays out of the file. */
+export function publishSettings(env: Environment): void {
+  const isSetting = (name: string): boolean => /^(SECKILL_\w+|(MYSQL|REDIS|AMQP)_URL|HOST|PORT)$/.test(name);
+  const settings = Object.fromEntries(Object.entries(env).filter(([name]) => isSetting(name)));
+  writeFileSync(DEV_SETTINGS_FILE, JSON.stringify(settings, null, 2), { mode: 0o600 });
+}
