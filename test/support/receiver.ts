@@ -32,7 +32,7 @@ export async function startReceiver() {
     },
     attempts: [],
     events: [],
-    answer: (_event) => 204,
+    answer: async (_event) => 204,
     async stop() {
       server.close().closeAllConnections();
       await once(server, 'close');
