@@ -1,6 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
+import { formatShape } from './breadth/report.ts';
+import { runShapes, type ShapeName, shapes } from './breadth/shapes.ts';
 import { drawChart } from './chart.ts';
 import { type Choices, type Comparison, compareAll } from './compare.ts';
 import { formatComparison, formatSummary } from './report.ts';
@@ -67,6 +69,12 @@ benchmark('compare', scenarios, true)
     console.log(
       formatSummary(await measure(options, (rig) => compareAll(rig, chosen, options), formatComparison)),
     );
+  });
+
+benchmark('breadth', shapes)
+  .description('the product alone, on other features and at large sizes')
+  .action(async (chosen: ShapeName[], options: Common) => {
+    await measure(options, (rig) => runShapes(rig, chosen, options.scale), formatShape);
   });
 
 program

@@ -1,18 +1,10 @@
 import type { Rig } from './rig.ts';
 import { type Round, rateOf } from './round.ts';
-import {
-  type Scenario,
-  type ScenarioName,
-  type Sizing,
-  type Standing,
-  scenarios,
-  type Target,
-} from './scenarios.ts';
+import { type Scenario, type ScenarioName, type Sizing, scenarios } from './scenarios.ts';
 import { type Side, type SideName, startSide } from './side.ts';
+import { judge, type Verdict } from './verdict.ts';
 
 export type Choices = { sides: SideName[]; rounds?: number; seconds: number; scale: number };
-
-export type Verdict = { what: string; value: number; target: string; met: boolean };
 
 export type SideResult = { side: SideName; perSecond: number; median: Round; rounds: Round[] };
 
@@ -38,16 +30,6 @@ function sizingAt(scale: number, seconds: number, capacity: number): Sizing {
 function summarize(side: SideName, rounds: Round[]): SideResult {
   const median = rounds.toSorted((a, b) => rateOf(a) - rateOf(b))[(rounds.length - 1) >> 1] as Round;
   return { side, perSecond: rateOf(median), median, rounds };
-}
-
-/** A target is left out if what it needs was not run. */
-function judge(target: Target, standing: Standing): Verdict[] {
-  const { what } = target;
-  const value = target.of(standing);
-  if (value === undefined || Number.isNaN(value)) return [];
-  return 'atLeast' in target
-    ? [{ what, value, target: `≥ ${target.atLeast}`, met: value >= target.atLeast }]
-    : [{ what, value, target: `≤ ${target.atMost}`, met: value <= target.atMost }];
 }
 
 /** New processes, a warm-up, then rounds in which the sides take turns, so that a noisy minute hits all alike. */
@@ -82,7 +64,9 @@ async function compare(
     timesBaseline: product.perSecond / perSecondOf(sides, 'baseline'),
     timesCapacity: product.perSecond / capacity,
   };
-  const verdicts = standing ? scenario.targets.flatMap((target) => judge(target, standing)) : [];
+  const verdicts = standing
+    ? scenario.targets.flatMap((target) => judge(target.what, target.of(standing), target))
+    : [];
   return { name, about: scenario.about, counts: scenario.counts, sides, verdicts };
 }
 

@@ -5,7 +5,7 @@ import type { Call } from '../scripts/load/visit.ts';
 import type { Side } from './side.ts';
 
 /** The drops of one round. Their ids in the ledger start with `prefix`, and no others do. */
-export type Drops = { prefix: string; ids: string[]; paths: string[] };
+export type Drops = { prefix: string; ids: string[]; paths: string[]; json: object };
 
 export const inSeconds = (seconds: number): string => new Date(Date.now() + seconds * 1000).toISOString();
 
@@ -27,7 +27,7 @@ async function create(side: Side, kind: string, count: number, json: object): Pr
   const ids = Array.from({ length: count }, (_, index) => `${stem}-${index}`);
   const calls = ids.map((id) => ({ method: 'PUT', path: `/api/admin/${kind}s/${id}`, json }));
   await callAsAdmin(side, calls, 16);
-  return { prefix: `${kind}:${stem}-`, ids, paths: ids.map((id) => `/api/${kind}s/${id}`) };
+  return { json, prefix: `${kind}:${stem}-`, ids, paths: ids.map((id) => `/api/${kind}s/${id}`) };
 }
 
 export function openSales(
@@ -44,6 +44,10 @@ export function openSales(
     endsAt: inSeconds(6 * 3600),
     ...fields,
   });
+}
+
+export async function editSale(side: Side, { ids, json }: Drops, fields: object): Promise<void> {
+  await side.admin('PUT', `/api/admin/sales/${ids[0]}`, { ...json, ...fields });
 }
 
 export function openEnvelopes(side: Side, shares: number, count = 1): Promise<Drops> {

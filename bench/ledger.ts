@@ -12,11 +12,16 @@ const LOOK_EVERY_MS = 40;
 /** After these a buyer cannot know whether the gate took their claim. */
 const UNCERTAIN = new Set(['unavailable', 'connection_lost', 'stopped']);
 
-export async function until(what: string, holds: () => Promise<boolean>, seconds = 300): Promise<void> {
+export async function until(
+  what: string,
+  holds: () => Promise<boolean>,
+  seconds = 300,
+  everyMs = LOOK_EVERY_MS,
+): Promise<void> {
   const deadline = performance.now() + seconds * 1000;
   while (!(await holds())) {
     assert(performance.now() < deadline, `Waited ${seconds} s for ${what}`);
-    await sleep(LOOK_EVERY_MS);
+    await sleep(everyMs);
   }
 }
 

@@ -1,7 +1,8 @@
 import { formatCounts, formatFigure } from '../scripts/load/figures.ts';
-import { type Comparison, perSecondOf, type SideResult, type Verdict } from './compare.ts';
+import { type Comparison, perSecondOf, type SideResult } from './compare.ts';
 import { rateOf } from './round.ts';
 import type { Usage } from './usage.ts';
+import type { Verdict } from './verdict.ts';
 
 /** The first column is set to the left and the others to the right. */
 export function formatTable(rows: string[][]): string {

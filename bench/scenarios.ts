@@ -1,6 +1,7 @@
 import * as loads from './loads.ts';
 import type { Plan, Round } from './round.ts';
 import type { Side, SideName } from './side.ts';
+import type { Bound } from './verdict.ts';
 
 export type Sizing = {
   /** Scales a number of buyers, units or connections. */
@@ -14,10 +15,7 @@ export type Sizing = {
 /** The product's figures in one scenario: its median round, and its rate over the rates it is held against. */
 export type Standing = { round: Round; timesBaseline: number; timesCapacity: number };
 
-export type Target = { what: string; of(standing: Standing): number | undefined } & (
-  | { atLeast: number }
-  | { atMost: number }
-);
+export type Target = { what: string; of(standing: Standing): number | undefined } & Bound;
 
 export type Scenario = {
   about: string;
@@ -51,7 +49,7 @@ const percentOfOrders = (atLeast: number): Target => ({
   of: (s) => 100 * s.timesCapacity,
   atLeast,
 });
-const figure = (what: string, bound: { atLeast: number } | { atMost: number }): Target => ({
+const figure = (what: string, bound: Bound): Target => ({
   what,
   of: ({ round }) => round.figures[what],
   ...bound,

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import type { Knex } from 'knex';
 import type { Environment } from '../core/settings.ts';
 import { Failure } from '../scripts/failure.ts';
-import { type Admin, adminClient } from '../scripts/load/admin.ts';
+import { type ApiClient, apiClient } from '../scripts/load/api-client.ts';
 import { Daemon } from '../scripts/services/daemon.ts';
 import { freePort, LOOPBACK } from '../scripts/services/ports.ts';
 import { createTables } from './baseline/stores.ts';
@@ -20,8 +20,9 @@ export type Side = {
   rig: Rig;
   url: string;
   env: Environment;
-  admin: Admin;
+  admin: ApiClient;
   db: Knex | undefined;
+  server: Daemon;
   worker: Daemon | undefined;
   /** Of everything that works for a buyer, the client included. */
   pids(): Record<string, number>;
@@ -29,7 +30,10 @@ export type Side = {
 };
 
 /** The built command, as an operator runs it. */
-export const SECKILL = join(ROOT, 'dist', 'scripts', 'seckill.js');
+const SECKILL = join(ROOT, 'dist', 'scripts', 'seckill.js');
+
+export const runSeckill = (rig: Rig, env: Environment, args: string[]): Promise<unknown> =>
+  execa(process.execPath, [SECKILL, ...args], { env, extendEnv: false, cwd: rig.folder });
 
 /** Compiled ahead, so that like the product they run without a TypeScript loader. */
 async function compile(rig: Rig, file: string): Promise<string> {
@@ -45,7 +49,7 @@ const setUps: Record<
   (rig: Rig, env: Environment) => Promise<{ server: string[]; worker?: string[] }>
 > = {
   async product(rig, env) {
-    await execa(process.execPath, [SECKILL, 'migrate'], { env, extendEnv: false, cwd: rig.folder });
+    await runSeckill(rig, env, ['migrate']);
     return { server: [SECKILL, 'server'], worker: [SECKILL, 'worker'] };
   },
   async baseline(rig) {
@@ -71,7 +75,7 @@ export async function startSide(
   const MYSQL_URL = mysqlUrl(rig, name);
   const env = { ...rig.services.urls, ...rig.secrets, MYSQL_URL, PORT: String(port), ...settings };
   const programs = await setUps[name](rig, env);
-  const admin = adminClient(url, rig.secrets.SECKILL_ADMIN_TOKEN);
+  const admin = apiClient(url, rig.secrets.SECKILL_ADMIN_TOKEN);
   const folder = join(rig.folder, `${label}-${name}`);
   mkdirSync(folder, { recursive: true });
 
@@ -115,6 +119,7 @@ export async function startSide(
     env,
     admin,
     db,
+    server,
     worker,
     pids: () => ({ ...Object.fromEntries((daemons as [string, Daemon][]).map(pidOf)), client: process.pid }),
     stop: () => Promise.all([server.stop(), worker?.stop(), db?.destroy()]),

@@ -1,13 +1,13 @@
 import type { Problem } from '../../core/api/fields.ts';
 import { Failure } from '../failure.ts';
 
-export type Admin = <Answer>(method: string, path: string, json?: object) => Promise<Answer>;
+export type ApiClient = <Answer>(method: string, path: string, json?: object) => Promise<Answer>;
 
 /** Long enough to audit or delete a sale with a million orders. */
 const TIMEOUT_MS = 300_000;
 
 /** For the calls around a load, whose own cost does not matter. */
-export function adminClient(url: string, token: string): Admin {
+export function apiClient(url: string, token: string): ApiClient {
   return async <Answer>(method: string, path: string, json?: object): Promise<Answer> => {
     const address = new URL(path, url);
     const response = await fetch(address, {

@@ -1,0 +1,128 @@
+import assert from 'node:assert/strict';
+import type { Knex } from 'knex';
+import type { Journey } from '../../scripts/load/crowd.ts';
+import { request } from '../../scripts/load/journey.ts';
+import type { Call, Visit } from '../../scripts/load/visit.ts';
+import type { Drops } from '../drops.ts';
+import { buyersOf, type Manner, type Plan, type Round, timeCrowd } from '../round.ts';
+import type { Side } from '../side.ts';
+import { meterUsage } from '../usage.ts';
+import { judge, type Verdict } from '../verdict.ts';
+
+type Timing = Pick<Round, 'count' | 'seconds' | 'latency' | 'usage'>;
+type RedisCall = { ms: number; command: string };
+export type Step = Timing & { name: string; slowestRedisCall: RedisCall | null; verdicts: Verdict[] };
+
+/** The least rate, and the most time and memory, that a step may take. */
+type Targets = { perSecond?: number; seconds?: number; serverMb?: number };
+
+type SlowlogEntry = [id: number, at: number, microseconds: number, args: string[]];
+
+export const SLOWLOG_FROM_MS = 2;
+const LONGEST_REDIS_CALL_MS = 20;
+
+/** Runs the steps of one shape on the product, and keeps their figures. */
+export class Trial {
+  readonly steps: Step[] = [];
+  readonly side: Side;
+  readonly db: Knex;
+  readonly #scale: number;
+
+  constructor(side: Side, scale: number) {
+    assert(side.db);
+    this.side = side;
+    this.db = side.db;
+    this.#scale = scale;
+  }
+
+  many(count: number): number {
+    return Math.ceil(count * this.#scale);
+  }
+
+  /** A crowd that runs to its last visitor. */
+  planFor(size: number): Plan {
+    return { size, seconds: 3600, connections: this.many(500) };
+  }
+
+  async record(name: string, take: () => Promise<Timing>, targets: Targets = {}): Promise<void> {
+    const { redis } = this.side.rig;
+    await redis.call(
+      'CONFIG',
+      'SET',
+      'slowlog-log-slower-than',
+      SLOWLOG_FROM_MS * 1000,
+      'slowlog-max-len',
+      10_000,
+    );
+    await redis.slowlog('RESET');
+    const { count, seconds, latency, usage } = await take();
+    const [slowest] = ((await redis.slowlog('GET', -1)) as SlowlogEntry[]).toSorted((a, b) => b[2] - a[2]);
+    const slowestRedisCall = slowest ? { ms: slowest[2] / 1000, command: describeCall(slowest[3]) } : null;
+    const { perSecond: rate, seconds: time, serverMb } = targets;
+    const verdicts = [
+      ...(rate ? judge(`${name}, per second`, count / seconds, { atLeast: rate }) : []),
+      ...(time ? judge(`${name}, seconds`, seconds, { atMost: time }) : []),
+      ...(serverMb ? judge(`${name}, server's MB`, usage.server?.peakMb, { atMost: serverMb }) : []),
+      ...judge(`${name}, ms in one Redis call`, slowestRedisCall?.ms, {
+        atMost: LONGEST_REDIS_CALL_MS,
+      }).filter(({ met }) => !met),
+    ];
+    this.steps.push({ name, count, seconds, latency, usage, slowestRedisCall, verdicts });
+    console.error(`${name}: ${seconds.toFixed(2)} s`);
+  }
+
+  time(name: string, count: number, work: () => Promise<unknown>, targets?: Targets): Promise<void> {
+    const take = async (): Promise<Timing> => {
+      const readUsage = meterUsage(this.side.pids());
+      const startedAt = performance.now();
+      await work();
+      return { count, seconds: (performance.now() - startedAt) / 1000, latency: null, usage: readUsage() };
+    };
+    return this.record(name, take, targets);
+  }
+
+  /** Every visit must end in `outcome`. */
+  async crowd(
+    name: string,
+    plan: Plan,
+    journey: Journey,
+    outcome: string,
+    targets?: Targets,
+  ): Promise<Visit[]> {
+    let visits: Visit[] = [];
+    const take = async (): Promise<Timing> => {
+      const [round, run] = await timeCrowd(this.side, plan, journey);
+      assert.deepEqual(run.outcomes, { [outcome]: run.visits.length });
+      visits = run.visits;
+      return round;
+    };
+    await this.record(name, take, targets);
+    return visits;
+  }
+
+  /** Tokens past the first 200,000 are signed on the way, which costs less than keeping a million. */
+  buy(name: string, drops: Drops, size: number, outcome = 'ordered'): Promise<Visit[]> {
+    const manner: Manner = { follow: 'wait' };
+    this.side.rig.tokens.prepare(Math.min(size, 200_000));
+    return this.crowd(name, this.planFor(size), buyersOf(this.side, drops, manner), outcome);
+  }
+
+  async repeat(
+    name: string,
+    size: number,
+    callOf: (index: number) => Call,
+    targets?: Targets,
+  ): Promise<void> {
+    await this.crowd(name, this.planFor(size), (visit) => request(visit, callOf(visit.index)), 'ok', targets);
+  }
+
+  async claimsWith(status: string, { prefix }: Drops): Promise<number> {
+    const claims = this.db('claims').where({ drop_id: `${prefix}0`, status });
+    return Number((await claims.count({ rows: '*' }).first())?.rows);
+  }
+}
+
+/** A script is told by how it starts: its hash, or the first line of its text. */
+function describeCall([command, subject = '']: string[]): string {
+  return `${command} ${subject.slice(0, 24).split('\n')[0]}`;
+}
