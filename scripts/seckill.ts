@@ -22,7 +22,8 @@ function wholeNumber(text: string): number {
 }
 
 function percent(text: string): number {
-  if (!/^(100|\d{1,2})%?$/.test(text)) throw new InvalidArgumentError('It must be a whole percentage, 0 to 100.');
+  if (!/^(100|\d{1,2})%?$/.test(text))
+    throw new InvalidArgumentError('It must be a whole percentage, 0 to 100.');
   return Number.parseInt(text, 10);
 }
 
