@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
@@ -13,11 +14,15 @@ const IDENTITY = ['MYSQL_URL', 'REDIS_URL', 'AMQP_URL', 'SECKILL_ADMIN_TOKEN', '
 function dotEnv(): Environment {
   if (!existsSync('.env')) return {};
   const bytes = readFileSync('.env');
-  try {
-    return parseEnv(new TextDecoder('utf-8', { fatal: true }).decode(bytes)) as Environment;
-  } catch {
-    throw new Failure('.env is not UTF-8 text. Save it again as UTF-8.');
-  }
+  if (!isUtf8(bytes)) throw new Failure('.env is not UTF-8 text. Save it again as UTF-8.');
+  // Node 20 takes an indented or stray line as part of the next name, and so loses that setting.
+  const lines = bytes
+    .toString()
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim());
+  const stray = lines.findIndex((line) => !/^($|#|(export )?[\w.-]+ *=)/.test(line));
+  if (stray >= 0) throw new Failure(`Line ${stray + 1} of .env must be NAME=value, or a comment after #.`);
+  return parseEnv(`${lines.join('\n')}\n`) as Environment;
 }
 
 /** The process's environment, and `.env` for whatever that leaves out. An empty setting counts as left out. */
