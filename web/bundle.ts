@@ -10,7 +10,7 @@ export type App = 'buyer' | 'console';
 const SOURCE = fileURLToPath(new URL('.', import.meta.url));
 const OUTPUT = join(SOURCE, '../dist/web');
 const ICON =
-  '<svg xmlns="http://www.w3.org/20/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#d3222a"/>' +
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#d3222a"/>' +
   '<path d="M13.5 4 7 13.5h4.2L10.5 20l6.5-9.5h-4.2z" fill="#fff"/></svg>';
 
 /** Written aside and renamed, so that a running server or a second build never meets half a file. */

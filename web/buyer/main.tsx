@@ -1,10 +1,20 @@
 import { render } from 'preact';
-import '../shared/base.css';
-import { LanguageProvider, LanguageSwitch } from '../shared/language.tsx';
+import { ServerClock } from '../shared/clock.ts';
+import { LanguageProvider } from '../shared/language.tsx';
+import { App } from './app.tsx';
+import { sleep } from './retry.ts';
+import { SiteProvider } from './site.tsx';
+import './styles.css';
+
+const clock = new ServerClock();
+// The first countdown should be right, but a slow answer must not leave the page blank.
+await Promise.race([clock.start(), sleep(1500)]);
 
 render(
   <LanguageProvider>
-    <LanguageSwitch />
+    <SiteProvider clock={clock}>
+      <App />
+    </SiteProvider>
   </LanguageProvider>,
   document.getElementById('app') as HTMLElement,
 );

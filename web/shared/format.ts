@@ -3,10 +3,10 @@ import { exponentOf, toMajor } from '../../core/money.ts';
 import { useLanguage } from './language.tsx';
 
 export type Format = {
-  money(minor: number, currency: string): string;
-  count(value: number): string;
+  money: (minor: number, currency: string) => string;
+  count: (value: number) => string;
   /** In the device's time zone, to the minute. */
-  time(instant: string): string;
+  time: (instant: string) => string;
 };
 
 function formatFor(locale: string): Format {

@@ -8,7 +8,7 @@ type Choice = {
   language: Language;
   /** For Intl: the language, with the browser's region where it has one. */
   locale: string;
-  choose(language: Language): void;
+  choose: (language: Language) => void;
 };
 
 const LanguageContext = createContext<Choice>({ language: 'en', locale: 'en', choose: () => {} });

@@ -1,0 +1,103 @@
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import type { Envelope } from '../../../core/api/envelopes.ts';
+import { useFormat } from '../../shared/format.ts';
+import { useTitle } from '../../shared/router.tsx';
+import { Countdown } from '../parts/countdown.tsx';
+import { Pending, Stale } from '../parts/placeholder.tsx';
+import { SignIn } from '../parts/sign-in.tsx';
+import { useResource } from '../resource.ts';
+import { useSite } from '../site.tsx';
+import { useText } from '../text/text.ts';
+import { EnvelopeFace, EnvelopeNews, OpenablePacket, Packet } from './packet.tsx';
+import { Shares } from './shares.tsx';
+
+function CopyLink({ id }: { id: string }): VNode {
+  const text = useText();
+  const field = useRef<HTMLInputElement>(null);
+  const [news, setNews] = useState<'copied' | 'copyByHand'>();
+  const link = `${location.origin}/envelopes/${id}`;
+
+  async function copy(): Promise<void> {
+    try {
+      await navigator.clipboard.writeText(link);
+      setNews('copied');
+    } catch {
+      // Plain HTTP and some in-app browsers have no clipboard to write to.
+      field.current?.select();
+      setNews('copyByHand');
+    }
+  }
+
+  return (
+    <section class="card copy-link">
+      <label class="field">
+        {text.shareLink}
+        <input class="input" readOnly value={link} ref={field} />
+      </label>
+      <button type="button" class="button" onClick={copy}>
+        {text.copyLink}
+      </button>
+      <p class="hint" role="status">
+        {text[news ?? 'linkWarning']}
+      </p>
+    </section>
+  );
+}
+
+function Unfunded({ envelope }: { envelope: Envelope }): VNode {
+  const { money } = useFormat();
+  const text = useText();
+  const { state, payBy, checkoutUrl, amountMinor, currency } = envelope;
+  return (
+    <EnvelopeFace envelope={envelope}>
+      <EnvelopeNews envelope={envelope} />
+      {state === 'unpaid' && payBy && <Countdown label={text.payIn} to={payBy} />}
+      {state === 'unpaid' && checkoutUrl && (
+        <a class="button gold large" href={checkoutUrl}>
+          {text.pay(money(amountMinor, currency))}
+        </a>
+      )}
+    </EnvelopeFace>
+  );
+}
+
+function SignedIn({ id }: { id: string }): VNode {
+  const { api } = useSite();
+  const text = useText();
+  const { data, refusal, reload } = useResource(() => api.get<Envelope>(`/api/envelopes/${id}`), {
+    // Envelopes are private, so the stream says nothing of them.
+    everyMs: ({ state }) => (['unpaid', 'upcoming', 'open'].includes(state) ? 2500 : undefined),
+  });
+  if (!data) return <Pending refusal={refusal} />;
+
+  const funded = data.state !== 'unpaid' && data.state !== 'expired';
+  return (
+    <div class="envelope">
+      <h1 class="visually-hidden">{text.anEnvelope}</h1>
+      <Stale refusal={refusal} />
+      {funded ? <OpenablePacket envelope={data} onAnswer={reload} /> : <Unfunded envelope={data} />}
+      {funded && (
+        <div class="stack">
+          <Shares envelope={data} />
+          {(data.state === 'open' || data.state === 'upcoming') && !data.campaignId && <CopyLink id={id} />}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function EnvelopePage({ id }: { id: string }): VNode {
+  const { buyer } = useSite();
+  const text = useText();
+  useTitle(text.anEnvelope);
+  if (buyer) return <SignedIn id={id} />;
+  return (
+    <div class="envelope">
+      <h1 class="visually-hidden">{text.anEnvelope}</h1>
+      <Packet from={text.anEnvelope} greeting={text.defaultGreeting}>
+        <SignIn class="button gold large" label={text.signInToOpen} />
+      </Packet>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import type { VNode } from 'preact';
+import type { MyEnvelope } from '../../../core/api/envelopes.ts';
+import { useFormat } from '../../shared/format.ts';
+import { Link, useTitle } from '../../shared/router.tsx';
+import { Icon } from '../parts/icon.tsx';
+import { ShowMore, usePaged } from '../parts/paged.tsx';
+import { Empty, Pending } from '../parts/placeholder.tsx';
+import { SignIn } from '../parts/sign-in.tsx';
+import { useSite } from '../site.tsx';
+import { useText } from '../text/text.ts';
+import { SendForm } from './send-form.tsx';
+
+function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
+  const { money, time } = useFormat();
+  const text = useText();
+  const { id, sent, share, senderName, greeting, currency } = envelope;
+  const origin = senderName ? text.envelopeFrom(senderName) : text.anEnvelope;
+  return (
+    <li>
+      <span class="avatar red">
+        <Icon name="envelope" />
+      </span>
+      <span class="row-text">
+        <Link href={`/envelopes/${id}`}>{greeting || text.defaultGreeting}</Link>
+        <small>{sent ? text.youSent(money(envelope.amountMinor, currency)) : origin}</small>
+        <small>{time(envelope.startsAt)}</small>
+      </span>
+      <span class="row-amount">
+        {share && `+${money(share.amountMinor, currency)}`}
+        {sent && <small>{text.envelopeStates[envelope.state]}</small>}
+      </span>
+    </li>
+  );
+}
+
+function MyEnvelopes(): VNode {
+  const text = useText();
+  const { data, refusal, showMore } = usePaged<MyEnvelope>('/api/envelopes', { everyMs: () => 30_000 });
+  return (
+    <section class="card rows">
+      <header>
+        <h2>{text.myEnvelopes}</h2>
+      </header>
+      {!data && <Pending refusal={refusal} />}
+      {data?.items.length === 0 && (
+        <Empty icon="envelope">
+          <p>{text.noEnvelopes}</p>
+        </Empty>
+      )}
+      <ul>
+        {data?.items.map((envelope) => (
+          <EnvelopeRow key={envelope.id} envelope={envelope} />
+        ))}
+      </ul>
+      <ShowMore next={data?.next ?? null} onClick={showMore} />
+    </section>
+  );
+}
+
+export function EnvelopesPage(): VNode {
+  const { buyer, config } = useSite();
+  const text = useText();
+  useTitle(text.envelopesTitle);
+  const maxMinor = buyer && config?.userEnvelopeMaxMinor;
+  return (
+    <div class={maxMinor ? undefined : 'narrow'}>
+      <h1 class="page-head">{text.envelopesTitle}</h1>
+      {buyer ? (
+        <div class="columns">
+          {maxMinor && <SendForm maxMinor={maxMinor} />}
+          <MyEnvelopes />
+        </div>
+      ) : (
+        <Empty icon="envelope">
+          <SignIn label={text.signInForEnvelopes} />
+        </Empty>
+      )}
+    </div>
+  );
+}

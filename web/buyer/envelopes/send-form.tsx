@@ -1,0 +1,125 @@
+import type { VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import type { Envelope, UserEnvelopeInput } from '../../../core/api/envelopes.ts';
+import { toMajor, toMinor } from '../../../core/money.ts';
+import { Refusal } from '../../../core/refusal.ts';
+import { useFormat } from '../../shared/format.ts';
+import { navigate } from '../../shared/router.tsx';
+import { useSite } from '../site.tsx';
+import { useText } from '../text/text.ts';
+
+type Draft = {
+  amount: string;
+  currency: string;
+  shares: string;
+  split: 'random' | 'equal';
+  greeting: string;
+};
+type Fault = { field?: keyof Draft; message: string };
+
+/** Not `randomUUID`, which plain HTTP lacks. */
+const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+export function SendForm({ maxMinor }: { maxMinor: number }): VNode {
+  const { api } = useSite();
+  const { money } = useFormat();
+  const text = useText();
+  const [draft, setDraft] = useState<Draft>({
+    amount: '',
+    currency: 'CNY',
+    shares: '',
+    split: 'random',
+    greeting: '',
+  });
+  const [fault, setFault] = useState<Fault>();
+  const [sending, setSending] = useState(false);
+  // One key for one draft: sending it again after a lost reply makes no second envelope.
+  const idempotencyKey = useMemo(randomKey, [draft]);
+  const { currency, split } = draft;
+
+  function read(): UserEnvelopeInput | Fault {
+    // A phone's decimal keypad may offer only a comma. "1,000" stays a fault: it must never become 1.
+    const amountMinor = toMinor(draft.amount.trim().replace(/,(?=\d{1,2}$)/, '.'), currency);
+    const shares = /^\d+$/.test(draft.shares.trim()) ? Number(draft.shares) : 0;
+    if (!amountMinor) return { field: 'amount', message: text.badAmount(toMajor(8800, currency)) };
+    if (amountMinor > maxMinor) return { field: 'amount', message: text.tooMuch(money(maxMinor, currency)) };
+    if (shares < 1) return { field: 'shares', message: text.badShares };
+    if (shares > amountMinor) return { field: 'shares', message: text.tooManyShares(money(1, currency)) };
+    return { amountMinor, currency, shares, split, greeting: draft.greeting.trim() || null };
+  }
+
+  async function send(event: Event): Promise<void> {
+    event.preventDefault();
+    if (sending) return;
+    const body = read();
+    if ('message' in body) return setFault(body);
+    setFault(undefined);
+    setSending(true);
+    const headers = { 'Idempotency-Key': idempotencyKey };
+    const envelope = await api.call<Envelope>('POST', '/api/envelopes', { body, headers });
+    setSending(false);
+    if (envelope instanceof Refusal) setFault({ message: text.refusals[envelope.code] });
+    else navigate(`/envelopes/${envelope.id}`);
+  }
+
+  const bind = (field: keyof Draft): object => ({
+    class: 'input',
+    value: draft[field],
+    'aria-invalid': fault?.field === field,
+    onInput: (event: { currentTarget: { value: string } }) =>
+      setDraft({ ...draft, [field]: event.currentTarget.value }),
+  });
+  return (
+    <form class="card send-form" onSubmit={send}>
+      <h2>{text.sendTitle}</h2>
+      <label class="field">
+        {text.amount}
+        <input
+          {...bind('amount')}
+          inputMode="decimal"
+          autocomplete="off"
+          placeholder={toMajor(0, currency)}
+        />
+      </label>
+      <label class="field">
+        {text.currency}
+        <select {...bind('currency')}>
+          {Intl.supportedValuesOf('currency').map((code) => (
+            <option key={code}>{code}</option>
+          ))}
+        </select>
+      </label>
+      <label class="field wide">
+        {text.shareCount}
+        <input {...bind('shares')} inputMode="numeric" autocomplete="off" />
+      </label>
+      <fieldset class="choices wide">
+        <legend>{text.split}</legend>
+        {(['random', 'equal'] as const).map((way) => (
+          <label key={way} class="chip">
+            <input
+              type="radio"
+              name="split"
+              checked={way === split}
+              onChange={() => setDraft({ ...draft, split: way })}
+            />
+            {text.splits[way]}
+          </label>
+        ))}
+      </fieldset>
+      <label class="field wide">
+        {text.greeting}
+        <input {...bind('greeting')} maxLength={200} placeholder={text.defaultGreeting} />
+      </label>
+      {fault && (
+        <p class="notice bad wide" role="alert">
+          {fault.message}
+        </p>
+      )}
+      <button type="submit" class="button primary large wide" aria-disabled={sending}>
+        {text.send}
+      </button>
+      <p class="hint wide">{text.sendTerms}</p>
+    </form>
+  );
+}

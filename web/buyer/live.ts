@@ -1,0 +1,58 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { StreamEvents } from '../../core/api/stream.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { type Resource, useResource } from './resource.ts';
+import { jittered } from './retry.ts';
+import { useSite } from './site.tsx';
+
+const POLL_MS = 2500;
+/** Beside a stream, polling only brings what events leave out, such as a new title. */
+const POLL_BESIDE_STREAM_MS = 30_000;
+/** How much older than the stream a cached answer may be. */
+const CACHED_MS = 3000;
+
+type Source<Data, Name extends keyof StreamEvents> = {
+  load: () => Promise<Data | Refusal>;
+  key?: unknown;
+  event: Name;
+  apply: (data: Data, event: StreamEvents[Name]) => Data;
+};
+
+/** A resource that the stream keeps current, or polling while there is no stream. */
+export function useLive<Data, Name extends keyof StreamEvents>(source: Source<Data, Name>): Resource<Data> {
+  const { stream } = useSite();
+  const [connected, setConnected] = useState(false);
+  const latest = useRef(new Map<string, { at: number; event: StreamEvents[Name] }>());
+
+  async function load(): Promise<Data | Refusal> {
+    const since = performance.now() - CACHED_MS;
+    const answer = await source.load();
+    if (answer instanceof Refusal) return answer;
+    const newer = [...latest.current.values()].filter(({ at }) => at > since);
+    return newer.reduce<Data>((data, { event }) => source.apply(data, event), answer);
+  }
+  const everyMs = (): number => (connected ? POLL_BESIDE_STREAM_MS : POLL_MS);
+  const resource = useResource(load, { key: source.key, everyMs });
+
+  useEffect(
+    () =>
+      stream.listen({
+        connected: setConnected,
+        event(name, data) {
+          if ((name as string) !== source.event) return;
+          const event = data as StreamEvents[Name];
+          latest.current.set(event.id, { at: performance.now(), event });
+          resource.update((current) => source.apply(current, event));
+        },
+      }),
+    [stream],
+  );
+
+  useEffect(() => {
+    // Whatever changed just before the stream opened is in no event.
+    const timer = connected ? setTimeout(() => void resource.reload(), jittered(CACHED_MS)) : undefined;
+    return () => clearTimeout(timer);
+  }, [connected, source.key]);
+
+  return resource;
+}

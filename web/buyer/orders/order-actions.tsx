@@ -1,0 +1,62 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Order } from '../../../core/api/orders.ts';
+import { Refusal } from '../../../core/refusal.ts';
+import { useNow } from '../../shared/clock.ts';
+import { useFormat } from '../../shared/format.ts';
+import { Action } from '../parts/action.tsx';
+import { Countdown } from '../parts/countdown.tsx';
+import { useSite } from '../site.tsx';
+import { useText } from '../text/text.ts';
+
+type Props = { order: Order; onChange: () => Promise<void> };
+
+function Unpaid({ order, payBy, onChange }: Props & { payBy: string }): VNode {
+  const { api, clock } = useSite();
+  const { money } = useFormat();
+  const text = useText();
+  const [cancelling, setCancelling] = useState<'asking' | 'sending' | Refusal>();
+  const overdue = useNow(clock, Date.parse(payBy)) >= Date.parse(payBy);
+  if (overdue) return <p class="hint">{text.overdue}</p>;
+
+  async function cancel(): Promise<void> {
+    setCancelling('sending');
+    const answer = await api.call('POST', `/api/orders/${order.id}/cancel`);
+    await onChange();
+    setCancelling(answer instanceof Refusal ? answer : undefined);
+  }
+
+  // A cancelled unit may be someone else's a moment later, so one stray tap must not do it.
+  const asking = typeof cancelling === 'string';
+  return (
+    <div class="order-actions">
+      <Countdown label={text.payIn} to={payBy} />
+      <div class="claim-status" role="status">
+        {asking && <p class="notice warn">{text.confirmCancel}</p>}
+        {cancelling instanceof Refusal && <p class="notice bad">{text.refusals[cancelling.code]}</p>}
+      </div>
+      <div class="button-row">
+        <Action class="button" onClick={() => setCancelling(asking ? undefined : 'asking')}>
+          {asking ? text.keepOrder : text.cancelOrder}
+        </Action>
+        {asking && (
+          <Action class="button primary" busy={cancelling === 'sending'} onClick={cancel}>
+            {text.yesCancel}
+          </Action>
+        )}
+        {!asking && order.checkoutUrl && (
+          <a class="button primary" href={order.checkoutUrl}>
+            {text.pay(money(order.amountMinor, order.currency))}
+          </a>
+        )}
+      </div>
+      {!order.checkoutUrl && <p class="hint">{text.payAtShop}</p>}
+    </div>
+  );
+}
+
+/** The payment countdown, pay and cancel, for as long as an order is unpaid. */
+export function OrderActions({ order, onChange }: Props): VNode | null {
+  if (order.status !== 'unpaid' || !order.payBy) return null;
+  return <Unpaid order={order} payBy={order.payBy} onChange={onChange} />;
+}

@@ -1,0 +1,63 @@
+import type { Sale, SaleState } from '../../../core/api/sales.ts';
+import type { StreamEvents } from '../../../core/api/stream.ts';
+
+/** A sale, or the sales of a group as one thing with a choice. */
+export type Product = { name: string; choices: { label: string; sale: Sale }[] };
+
+/** The state at `now`, so that a sale opens and ends on the second without word from the server. */
+export function stateAt(sale: Sale, now: number): SaleState {
+  if (now >= Date.parse(sale.endsAt)) return 'ended';
+  if (sale.state !== 'upcoming' || now < Date.parse(sale.startsAt)) return sale.state;
+  return sale.remaining > 0 ? 'open' : 'sold_out';
+}
+
+export const withEvent = (sales: Sale[], event: StreamEvents['sale']): Sale[] =>
+  sales.map((sale) => (sale.id === event.id ? { ...sale, ...event } : sale));
+
+/** What all titles start with, up to a separator such as the dot of "Runner · EU 41", or else a whole word. */
+function sharedStart(titles: string[]): string {
+  let start = '';
+  for (const character of titles[0] ?? '') {
+    if (!titles.every((title) => title.startsWith(start + character) && title !== start + character)) break;
+    start += character;
+  }
+  return /^.*(?:[·|,，:：(（]| [-–—/] )/u.exec(start)?.[0] ?? start.replace(/[\p{Script=Latin}\d.]+$/u, '');
+}
+
+const LETTER_SIZES = ['XXS', 'XS', 'S', 'M', 'L', 'XL', 'XXL', 'XXXL'];
+const bySize = (a: string, b: string): number =>
+  LETTER_SIZES.indexOf(a) - LETTER_SIZES.indexOf(b) || a.localeCompare(b, 'en', { numeric: true });
+
+export function productOf(sales: Sale[]): Product {
+  const titles = sales.map((sale) => sale.title);
+  const start = sales.length > 1 ? sharedStart(titles) : '';
+  const labelOf = (title: string): string => {
+    const rest = title.slice(start.length).trim();
+    return /[(（]$/.test(start) ? rest.replace(/[)）]$/, '') : rest;
+  };
+  return {
+    name: start.replace(/[\s·|,，:：(（/–—-]+$/u, '') || (titles[0] ?? ''),
+    choices: sales
+      .map((sale) => ({ label: labelOf(sale.title), sale }))
+      .toSorted((a, b) => bySize(a.label, b.label)),
+  };
+}
+
+export function productsOf(sales: Sale[]): Product[] {
+  const groups = new Map<string, Sale[]>();
+  for (const sale of sales) {
+    const key = sale.groupId ? `group:${sale.groupId}` : sale.id;
+    groups.set(key, [...(groups.get(key) ?? []), sale]);
+  }
+  return [...groups.values()].map(productOf);
+}
+
+const MOST_PROMISING: SaleState[] = ['open', 'upcoming', 'paused', 'sold_out', 'ended'];
+
+/** The choice that stands for a product in the list. */
+export function bestSale({ choices }: Product, now: number): Sale {
+  const promise = (sale: Sale): number => MOST_PROMISING.indexOf(stateAt(sale, now));
+  return choices
+    .map(({ sale }) => sale)
+    .reduce((best, sale) => (promise(sale) < promise(best) ? sale : best));
+}

@@ -1,0 +1,134 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Sale } from '../../../core/api/sales.ts';
+import { Refusal } from '../../../core/refusal.ts';
+import type { Api } from '../../shared/api.ts';
+import { useNow } from '../../shared/clock.ts';
+import { useFormat } from '../../shared/format.ts';
+import { useTitle } from '../../shared/router.tsx';
+import { useLive } from '../live.ts';
+import { Icon, type IconName } from '../parts/icon.tsx';
+import { Pending, Stale } from '../parts/placeholder.tsx';
+import { useSite } from '../site.tsx';
+import { useText } from '../text/text.ts';
+import { DrawCheck } from './draw-check.tsx';
+import { type Product, productOf, stateAt, withEvent } from './products.ts';
+import { Purchase, SignedOut } from './purchase.tsx';
+import { Picture, Price, Stock, Tags, Timing } from './sale-parts.tsx';
+
+/** The sale, followed by the others of its group. */
+async function loadWithGroup(api: Api, id: string): Promise<Sale[] | Refusal> {
+  const sale = await api.get<Sale>(`/api/sales/${id}`);
+  if (sale instanceof Refusal) return sale;
+  if (!sale.groupId) return [sale];
+  const group = await api.list<Sale>(`/api/sales?groupId=${sale.groupId}`);
+  return group instanceof Refusal ? group : [sale, ...group.items.filter((other) => other.id !== id)];
+}
+
+type ChoicesProps = { product: Product; chosen: Sale; now: number; choose: (id: string) => void };
+
+function Choices({ product, chosen, now, choose }: ChoicesProps): VNode {
+  const text = useText();
+  return (
+    <fieldset class="choices">
+      <legend>{text.choose}</legend>
+      {product.choices.map(({ label, sale }) => {
+        const state = stateAt(sale, now);
+        const gone = state === 'sold_out' || state === 'ended';
+        return (
+          <label key={sale.id} class={gone ? 'chip gone' : 'chip'}>
+            <input
+              type="radio"
+              name="choice"
+              checked={sale.id === chosen.id}
+              onChange={() => choose(sale.id)}
+            />
+            {label}
+            {gone && <span class="visually-hidden"> {text.states[state]}</span>}
+          </label>
+        );
+      })}
+    </fieldset>
+  );
+}
+
+function Terms({ sale }: { sale: Sale }): VNode {
+  const { time } = useFormat();
+  const text = useText();
+  const terms: [IconName, string | false][] = [
+    ['clock', text.runs(time(sale.startsAt), time(sale.endsAt))],
+    ['ticket', sale.mode === 'raffle' && text.raffleTerms],
+    ['user', sale.groupId ? text.onePerGroup(sale.maxPerBuyer) : text.perBuyer(sale.maxPerBuyer)],
+    ['bag', sale.payWithinSeconds !== null && text.payWithin(sale.payWithinSeconds)],
+  ];
+  return (
+    <ul class="terms">
+      {terms.map(
+        ([icon, term]) =>
+          term && (
+            <li key={icon}>
+              <Icon name={icon} />
+              {term}
+            </li>
+          ),
+      )}
+    </ul>
+  );
+}
+
+export function SalePage({ id }: { id: string }): VNode {
+  const { publicApi, clock, buyer } = useSite();
+  const text = useText();
+  const [chosenId, setChosenId] = useState(id);
+  const sales = useLive({ load: () => loadWithGroup(publicApi, id), event: 'sale', apply: withEvent });
+  const sale = sales.data?.find((it) => it.id === chosenId) ?? sales.data?.[0];
+  const now = useNow(clock, sale && Date.parse(sale.startsAt));
+  const product = productOf(sales.data ?? []);
+  useTitle(product.name);
+  if (!sale) return <Pending refusal={sales.refusal} />;
+
+  function choose(saleId: string): void {
+    setChosenId(saleId);
+    history.replaceState(null, '', `/sales/${saleId}`);
+  }
+
+  const state = stateAt(sale, now);
+  return (
+    <article class={`sale ${state}`}>
+      <Stale refusal={sales.refusal} />
+      <div class="sale-picture">
+        <Picture url={sale.imageUrl} />
+        <Tags sale={sale} />
+      </div>
+      <div class="card sale-offer">
+        <div class="price-band">
+          <Price sale={sale} />
+          <Timing sale={sale} state={state} />
+        </div>
+        <div class="sale-form">
+          <h1>{product.name}</h1>
+          <p class="visually-hidden" role="status">
+            {text.states[state]}
+          </p>
+          {product.choices.length > 1 && (
+            <Choices product={product} chosen={sale} now={now} choose={choose} />
+          )}
+          <Stock sales={[sale]} state={state} />
+          {buyer ? (
+            <Purchase key={sale.id} sale={sale} state={state} now={now} />
+          ) : (
+            <SignedOut sale={sale} state={state} />
+          )}
+        </div>
+      </div>
+      <div class="sale-details">
+        <section class="card">
+          <h2>{text.details}</h2>
+          {sale.description && <p class="description">{sale.description}</p>}
+          <Terms sale={sale} />
+        </section>
+        {sale.mode === 'raffle' && <DrawCheck key={sale.id} saleId={sale.id} over={state === 'ended'} />}
+      </div>
+    </article>
+  );
+}
