@@ -89,7 +89,7 @@ export class Cells {
       case 'code':
         return readCode(cell);
       case 'currency':
-        return /^(rmb|人民币)$/i.test(text) ? 'CNY' : text.toUpperCase();
+        return /^(rmb|人民币)$/i.test(text) ? 'CNY' : text.normalize('NFKC').toUpperCase();
       case 'amount':
         return cell;
       case 'count':

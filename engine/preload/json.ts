@@ -8,7 +8,7 @@ function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Unreadable(`The file is not valid JSON: ${(error as Error).message}`);
+    throw new Unreadable(`The file is not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`);
   }
 }
 

@@ -60,7 +60,7 @@ export class Times {
   readonly #dayFirst: boolean | undefined;
 
   constructor(samples: string[], timeZone: string | undefined) {
-    const dates = samples.flatMap((sample) => EITHER_ORDER.exec(sample)?.groups ?? []);
+    const dates = samples.map((sample): Parts => EITHER_ORDER.exec(sample)?.groups ?? {});
     const dayFirst = dates.some(({ first }) => Number(first) > 12);
     const monthFirst = dates.some(({ second }) => Number(second) > 12);
     this.#dayFirst = dayFirst === monthFirst ? undefined : dayFirst;

@@ -27,7 +27,8 @@ function unpack(bytes: Uint8Array): Parts {
 
 /**
  * Rewords what the library would misread in silence: it takes error cells and formulas that were never
- * calculated for empty, ISO dates for the machine's local time, and date1904="true" for false.
+ * calculated for empty, ISO dates for the machine's local time and date1904="true" for false, and it cuts
+ * an emoji written as &#127861; to 16 bits.
  */
 const reword = (xml: string): string =>
   xml
@@ -36,7 +37,10 @@ const reword = (xml: string): string =>
       /<c (r="\w+")(?![^<>]*t="str")[^<>]*><f\b[^<]*(?:<\/f>)?(?:<v ?\/>|<v><\/v>)?<\/c>/g,
       UNCALCULATED,
     )
-    .replace(/(<(?:\w+:)?workbookPr [^<>]*date1904=")true"/, '$11"');
+    .replace(/(<(?:\w+:)?workbookPr [^<>]*date1904=")true"/, '$11"')
+    .replace(/&#(x[1-9a-f][\da-f]{4}|[1-9]\d{4,5});/gi, (_, code) =>
+      String.fromCodePoint(Number(`0${code}`)),
+    );
 
 function repack(parts: Parts): Uint8Array {
   const files = Object.entries(parts).map(([name, xml]) => [name, strToU8(reword(xml))] as const);
