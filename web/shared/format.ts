@@ -7,6 +7,7 @@ export type Format = {
   count: (value: number) => string;
   /** In the device's time zone, to the minute. */
   time: (instant: string) => string;
+  span: (from: string, to: string) => string;
 };
 
 function formatFor(locale: string): Format {
@@ -21,6 +22,7 @@ function formatFor(locale: string): Format {
       }),
     count: (value) => counts.format(value),
     time: (instant) => times.format(new Date(instant)),
+    span: (from, to) => times.formatRange(new Date(from), new Date(to)),
   };
 }
 

@@ -103,6 +103,10 @@ export class Claim {
     else if (JSON.stringify(result) !== JSON.stringify(before.result)) this.#finish(result);
   }
 
+  forgetRefusal(): void {
+    if (this.progress.refusal) this.#finish(this.progress.result);
+  }
+
   async #pace(): Promise<void> {
     const waitMs = this.#nextAttemptAt - performance.now();
     if (waitMs > 0) await sleep(waitMs);
@@ -160,7 +164,10 @@ export class Claim {
   #finish(result: Result, refusal?: RefusalCode): void {
     remember(this.#storageKey, undefined);
     const gained = holds(result) && !holds(this.progress.result);
-    this.progress = { result, refusal: gained ? undefined : refusal };
+    // A rejection is news only to someone who was waiting for the answer.
+    const awaited = this.progress.step && this.progress.step !== 'checking';
+    const rejection = awaited && result.status === 'rejected' ? result.reason : undefined;
+    this.progress = { result, refusal: gained ? undefined : (refusal ?? rejection) };
     this.#onChange();
   }
 }

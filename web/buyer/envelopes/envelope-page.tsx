@@ -79,8 +79,8 @@ function SignedIn({ id }: { id: string }): VNode {
       {funded ? <OpenablePacket envelope={data} onAnswer={reload} /> : <Unfunded envelope={data} />}
       {funded && (
         <div class="stack">
-          <Shares envelope={data} />
           {(data.state === 'open' || data.state === 'upcoming') && !data.campaignId && <CopyLink id={id} />}
+          <Shares envelope={data} />
         </div>
       )}
     </div>

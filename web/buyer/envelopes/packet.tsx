@@ -101,7 +101,6 @@ export function OpenablePacket({
             {text.youGot} <strong>{money(share.amountMinor, envelope.currency)}</strong>
           </p>
         )}
-        {result.status === 'rejected' && !step && !refusal && <p class="notice">{refusals[result.reason]}</p>}
       </ClaimStatus>
       {!share && <EnvelopeNews envelope={envelope} />}
     </EnvelopeFace>

@@ -51,12 +51,10 @@ export function Outcome({
           detail={text.lineTerms}
         />
       );
-    case 'rejected': {
-      // Why an earlier try failed is no news once units are back.
-      if (state === 'open' && result.reason === 'sold_out') return null;
-      const lostDraw = sale.mode === 'raffle' && result.reason !== 'limit_reached';
-      return <p class="notice">{lostDraw ? text.notDrawn : text.refusals[result.reason]}</p>;
-    }
+    case 'rejected':
+      // Why an earlier try failed is no news while there may be another.
+      if (state !== 'ended') return null;
+      return <p class="notice">{sale.mode === 'raffle' ? text.notDrawn : text.refusals.ended}</p>;
     default:
       return null;
   }

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Result } from '../../../core/api/claims.ts';
 import type { Sale, SaleState } from '../../../core/api/sales.ts';
 import { Link } from '../../shared/router.tsx';
@@ -63,6 +63,9 @@ export function Purchase({ sale, state, now }: { sale: Sale; state: SaleState; n
   const { step, result, refusal } = claim.progress;
   const [quantity, setQuantity] = useState(1);
   usePolling(() => claim.refresh(), isUnsettled(result, state) ? WATCH_MS : undefined);
+  useEffect(() => {
+    if (state === 'open' || state === 'ended') claim.forgetRefusal();
+  }, [state]);
 
   const mayClaim = !holds(result) && (state === 'open' || state === 'upcoming');
   // Browsers offer Web Crypto to HTTPS and localhost only.

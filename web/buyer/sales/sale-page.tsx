@@ -53,10 +53,10 @@ function Choices({ product, chosen, now, choose }: ChoicesProps): VNode {
 }
 
 function Terms({ sale }: { sale: Sale }): VNode {
-  const { time } = useFormat();
+  const { span } = useFormat();
   const text = useText();
   const terms: [IconName, string | false][] = [
-    ['clock', text.runs(time(sale.startsAt), time(sale.endsAt))],
+    ['clock', span(sale.startsAt, sale.endsAt)],
     ['ticket', sale.mode === 'raffle' && text.raffleTerms],
     ['user', sale.groupId ? text.onePerGroup(sale.maxPerBuyer) : text.perBuyer(sale.maxPerBuyer)],
     ['bag', sale.payWithinSeconds !== null && text.payWithin(sale.payWithinSeconds)],

@@ -70,6 +70,7 @@ export function Stock({ sales, state }: { sales: Sale[]; state: SaleState }): VN
 export function Timing({ sale, state }: { sale: Sale; state: SaleState }): VNode {
   const text = useText();
   if (state === 'upcoming') return <Countdown label={text.startsIn} to={sale.startsAt} />;
+  if (state === 'sold_out' && sale.waitlist) return <span class="countdown">{text.lineOpen}</span>;
   if (state !== 'open') return <span class="countdown">{text.states[state]}</span>;
   return <Countdown label={sale.mode === 'raffle' ? text.drawIn : text.endsIn} to={sale.endsAt} />;
 }

@@ -48,7 +48,7 @@ export const en = {
   },
 
   salesTitle: 'Flash sales',
-  salesLead: 'Short runs at sharp prices. When they’re gone, they’re gone.',
+  salesLead: 'Sharp prices, while stocks last.',
   noSales: 'No sales are planned just now. Come back soon.',
   shelves: { now: 'On now', soon: 'Coming up', over: 'Over' },
   states: { upcoming: 'Coming up', open: 'On now', paused: 'Paused', sold_out: 'Sold out', ended: 'Ended' },
@@ -63,7 +63,6 @@ export const en = {
   choose: 'Choose one',
   quantity: 'Quantity',
   details: 'Details',
-  runs: (from: string, to: string): string => `${from} to ${to}`,
   perBuyer: (units: number): string =>
     units === 1 ? 'One per customer' : `One order per customer, of up to ${units}`,
   onePerGroup: (units: number): string =>
@@ -77,6 +76,7 @@ export const en = {
   proofReady: 'Browser checked. You are ready.',
   needsHttps: 'This needs a secure connection. Open the page with https://.',
 
+  lineOpen: 'Waiting list open',
   joinLine: 'Join the waiting list',
   leaveLine: 'Leave the waiting list',
   position: (place: string): string => `You are number ${place} on the waiting list.`,
@@ -89,7 +89,7 @@ export const en = {
 
   raffle: 'Raffle',
   raffleTerms: 'Winners are drawn at the end. Entering early gives no advantage',
-  toBeDrawn: (stock: string): string => `${stock} to be won`,
+  toBeDrawn: (stock: string): string => `${stock} on offer, by draw`,
   drawIn: 'Draw in',
   enter: 'Enter the raffle',
   signInToEnter: 'Sign in to enter',

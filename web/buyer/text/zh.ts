@@ -60,7 +60,6 @@ export const zh: typeof en = {
   choose: '选择规格',
   quantity: '数量',
   details: '商品详情',
-  runs: (from, to) => `${from} 至 ${to}`,
   perBuyer: (units) => (units === 1 ? '每人限购 1 件' : `每人限下一单，最多 ${units} 件`),
   onePerGroup: (units) => `每人限选一种规格，限购 ${units} 件`,
   payWithin: (seconds) => `请在${period(seconds, 'zh')}内付款，超时订单自动取消`,
@@ -72,6 +71,7 @@ export const zh: typeof en = {
   proofReady: '浏览器验证完成，已准备就绪。',
   needsHttps: '此功能需要安全连接，请通过 https:// 打开本页。',
 
+  lineOpen: '可候补',
   joinLine: '加入候补',
   leaveLine: '退出候补',
   position: (place) => `你排在候补第 ${place} 位。`,
