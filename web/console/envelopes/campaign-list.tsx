@@ -1,0 +1,65 @@
+import type { VNode } from 'preact';
+import type { AdminCampaign } from '../../../core/api/campaigns.ts';
+import { useFormat } from '../../shared/format.ts';
+import { Link } from '../../shared/router.tsx';
+import { useList } from '../load.ts';
+import { useText } from '../messages/text.ts';
+import { PageHead } from '../parts/page.tsx';
+import { ListTable } from '../parts/table.tsx';
+import { useMay } from '../session.ts';
+
+/** What is committed, of how much. A campaign has no currency until its first envelope. */
+export function Budget({
+  campaign: { committedMinor, budgetMinor, currency },
+}: {
+  campaign: AdminCampaign;
+}): VNode {
+  const t = useText();
+  const format = useFormat();
+  const amount = (minor: number): string =>
+    currency ? format.money(minor, currency) : t.common.minorUnits(format.count(minor));
+  return (
+    <>
+      {currency ? amount(committedMinor) : 0}{' '}
+      <span class="muted">/ {budgetMinor === null ? t.campaigns.noBudget : amount(budgetMinor)}</span>
+    </>
+  );
+}
+
+export function CampaignList(): VNode {
+  const t = useText();
+  const may = useMay();
+  const list = useList<AdminCampaign>('/api/admin/campaigns');
+  return (
+    <>
+      <PageHead title={t.nav.campaigns} about={t.campaigns.about}>
+        {may('write', 'envelopes') && (
+          <Link class="button small primary" href="/admin/campaigns-new">
+            {t.campaigns.create}
+          </Link>
+        )}
+      </PageHead>
+      <ListTable
+        list={list}
+        empty={t.campaigns.none}
+        columns={[
+          [
+            t.kinds.campaign,
+            ({ id, title }) => (
+              <>
+                <Link class="name" href={`/admin/campaigns/${id}`}>
+                  {title}
+                </Link>
+                <code class="muted">{id}</code>
+              </>
+            ),
+            'wide',
+          ],
+          [t.campaigns.committed, (campaign) => <Budget campaign={campaign} />],
+          [t.fields.enrolment, ({ enrolment }) => t.enrolments[enrolment]],
+          [t.fields.timeZone, ({ timeZone }) => timeZone],
+        ]}
+      />
+    </>
+  );
+}

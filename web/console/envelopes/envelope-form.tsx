@@ -1,0 +1,73 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { AdminCampaign } from '../../../core/api/campaigns.ts';
+import { queryOfPage, useResource } from '../load.ts';
+import { timeZone } from '../local-time.ts';
+import { useText } from '../messages/text.ts';
+import { currencyField } from '../parts/form-values.ts';
+import { Await } from '../parts/page.tsx';
+import { RecordForm } from '../parts/record-form.tsx';
+import { useSession } from '../session.ts';
+
+/** Whoever knows the id may claim, so it is 128 random bits. */
+const unguessableId = (): string =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, '0')).join(
+    '',
+  );
+
+function EnvelopeForm({ campaign }: { campaign?: AdminCampaign }): VNode {
+  const t = useText();
+  const { api } = useSession();
+  const text = t.envelopeForm;
+  // Chosen here and not by the server, so that trying again after a lost reply cannot pay out twice.
+  const [id] = useState(unguessableId);
+  return (
+    <RecordForm
+      kind="envelopes"
+      title={campaign ? text.inCampaign(campaign.title) : t.envelopes.create}
+      initial={{ currency: campaign?.currency ?? t.common.usualCurrency, split: 'random' }}
+      save={(values) =>
+        api.call('PUT', `/api/admin/envelopes/${id}`, { body: { ...values, campaignId: campaign?.id } })
+      }
+      groups={[
+        {
+          title: text.money,
+          about: text.moneyAbout,
+          fields: [
+            { name: 'amountMinor', kind: 'money', required: true },
+            currencyField(Boolean(campaign?.currency)),
+            { name: 'shares', kind: 'count', required: true },
+            { name: 'split', kind: 'choice', choices: Object.entries(t.splits) },
+          ],
+        },
+        {
+          title: text.sender,
+          fields: [
+            { name: 'senderId', kind: 'text', required: true, hint: text.senderId },
+            { name: 'senderName', kind: 'text', hint: text.senderName },
+            { name: 'greeting', kind: 'paragraph' },
+          ],
+        },
+        {
+          title: t.saleForm.schedule,
+          about: t.shell.timesIn(timeZone()),
+          fields: campaign
+            ? [{ name: 'startsAt', kind: 'time', required: true, hint: text.notice(campaign.noticeSeconds) }]
+            : [
+                { name: 'startsAt', kind: 'time', hint: text.startsAt },
+                { name: 'endsAt', kind: 'time', hint: text.endsAt },
+              ],
+        },
+      ]}
+    />
+  );
+}
+
+export function NewEnvelope(): VNode {
+  const { campaignId } = queryOfPage();
+  const campaign = useResource<AdminCampaign>(
+    campaignId && `/api/admin/campaigns/${encodeURIComponent(campaignId)}`,
+  );
+  if (!campaignId) return <EnvelopeForm />;
+  return <Await loaded={campaign}>{(value) => <EnvelopeForm campaign={value} />}</Await>;
+}

@@ -1,0 +1,123 @@
+import type { VNode } from 'preact';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Refusal } from '../../../core/refusal.ts';
+import { explain, useText } from '../messages/text.ts';
+import { useSession } from '../session.ts';
+import { Form } from './form.tsx';
+import type { Field, Values } from './form-values.ts';
+
+type ActionProps = {
+  label: string;
+  /** Announced once it has succeeded. */
+  done: string;
+  onDone?: () => void;
+};
+
+/** A button that acts at once. */
+export function Action({ label, done, run, onDone }: ActionProps & { run: () => Promise<unknown> }): VNode {
+  const t = useText();
+  const { announce } = useSession();
+  const [busy, setBusy] = useState(false);
+
+  async function act(): Promise<void> {
+    if (busy) return;
+    setBusy(true);
+    const answer = await run();
+    setBusy(false);
+    if (answer instanceof Refusal) return announce(explain(t, answer), 'bad');
+    announce(done);
+    onDone?.();
+  }
+
+  return (
+    <button type="button" class="button small" aria-disabled={busy} onClick={act}>
+      {label}
+    </button>
+  );
+}
+
+type AskProps = ActionProps & {
+  title?: string;
+  about: string;
+  fields?: Field[];
+  initial?: Values;
+  run: (values: Values) => Promise<unknown>;
+};
+
+/** A button that first asks, in a dialog, for details or for a second thought. */
+export function Ask({
+  label,
+  title = label,
+  about,
+  fields = [],
+  initial,
+  done,
+  run,
+  onDone,
+}: AskProps): VNode {
+  const t = useText();
+  const { announce } = useSession();
+  const [open, setOpen] = useState(false);
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  const close = (): void => dialog.current?.close();
+
+  useLayoutEffect(() => dialog.current?.showModal(), [open]);
+
+  async function submit(values: Values): Promise<Refusal | undefined> {
+    const answer = await run(values);
+    if (answer instanceof Refusal) return answer;
+    close();
+    announce(done);
+    onDone?.();
+    return undefined;
+  }
+
+  return (
+    <>
+      <button type="button" class="button small" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {label}
+      </button>
+      {open && (
+        <dialog
+          class="card"
+          ref={dialog}
+          aria-labelledby={id}
+          aria-describedby={`${id}-about`}
+          onClose={() => setOpen(false)}
+        >
+          <h2 id={id}>{title}</h2>
+          <p id={`${id}-about`} class="muted">
+            {about}
+          </p>
+          <Form groups={[{ fields }]} initial={initial} submitLabel={title} onSubmit={submit}>
+            <button type="button" class="button" onClick={close}>
+              {t.common.goBack}
+            </button>
+          </Form>
+        </dialog>
+      )}
+    </>
+  );
+}
+
+/** A million rows take minutes on a slow line. */
+const DOWNLOAD_TIMEOUT_MS = 30 * 60_000;
+
+/** A plain link could not carry the operator's key. */
+export function Export({ path, fileName }: { path: string; fileName: string }): VNode {
+  const t = useText();
+  const { api } = useSession();
+
+  async function download(): Promise<Refusal | undefined> {
+    const file = await api.download(path, { timeoutMs: DOWNLOAD_TIMEOUT_MS });
+    if (file instanceof Refusal) return file;
+    const href = URL.createObjectURL(file);
+    Object.assign(document.createElement('a'), { href, download: fileName }).click();
+    // Safari reads the address after the click has returned.
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    return undefined;
+  }
+
+  return <Action label={t.common.export} done={t.common.exported(fileName)} run={download} />;
+}

@@ -1,0 +1,55 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Change } from '../../../core/api/operations.ts';
+import { useFormat } from '../../shared/format.ts';
+import { useResource } from '../load.ts';
+import { labelOf, useText } from '../messages/text.ts';
+import { Time } from './values.tsx';
+
+type Props = Pick<Change, 'subject' | 'fields'>;
+
+/** Each field's old and new value, with money in major units and times in the operator's zone. */
+export function FieldChanges({ subject, fields }: Props): VNode {
+  const t = useText();
+  const format = useFormat();
+  const entries = Object.entries(fields).filter(
+    ([, { from, to }]) => (from ?? (to === false ? null : to) ?? null) !== null,
+  );
+  const [kind, id] = subject.split(':');
+  // A change of price alone does not say in which currency.
+  const needsCurrency = !fields.currency && entries.some(([name]) => name.endsWith('Minor'));
+  const record = useResource<{ currency: string | null }>(
+    needsCurrency ? `/api/admin/${kind}s/${id}` : undefined,
+  );
+
+  function show(name: string, side: 'from' | 'to'): ComponentChildren {
+    const value = fields[name]?.[side] ?? null;
+    const currency = fields.currency?.[side] ?? record.value?.currency;
+    if (value === null) return t.common.none;
+    if (typeof value === 'boolean') return value ? t.common.yes : t.common.no;
+    if (typeof value === 'number') {
+      if (!name.endsWith('Minor')) return format.count(value);
+      return typeof currency === 'string'
+        ? format.money(value, currency)
+        : t.common.minorUnits(format.count(value));
+    }
+    if (typeof value !== 'string') return JSON.stringify(value);
+    if (/(At|By)$/.test(name)) return <Time at={value} />;
+    return name === 'mode' || name === 'status' ? labelOf({ ...t.modes, ...t.states }, value) : value;
+  }
+
+  return (
+    <ul class="changes">
+      {entries.map(([name, { from }]) => (
+        <li key={name}>
+          <span class="muted">{labelOf(t.fields, name)}</span>{' '}
+          {(from ?? null) !== null && (
+            <>
+              <del>{show(name, 'from')}</del> →{' '}
+            </>
+          )}
+          {show(name, 'to')}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,83 @@
+import { exponentOf, toMajor, toMinor } from '../../../core/money.ts';
+import { instantOf, wallTime } from '../local-time.ts';
+import type { Text } from '../messages/text.ts';
+import type { Choice } from './control.tsx';
+
+export type FieldName = keyof Text['fields'];
+
+/** `money` is typed in major units of the form's `currency`, and `time` in the device's zone. */
+export type Field = {
+  name: FieldName;
+  kind: 'id' | 'text' | 'paragraph' | 'count' | 'money' | 'time' | 'flag' | 'choice';
+  required?: boolean;
+  locked?: boolean;
+  hint?: string;
+  choices?: Choice[];
+  /** Shown, and sent, only while this other field is filled in. */
+  onlyWith?: FieldName;
+};
+
+export type Values = Partial<Record<FieldName, string | number | boolean | null>>;
+export type Texts = Partial<Record<FieldName, string>>;
+
+export function textsOf(fields: Field[], values: Values): Texts {
+  function textOf({ name, kind }: Field): string {
+    const value = values[name];
+    if (value === undefined || value === null || value === false) return '';
+    if (kind === 'money') return toMajor(Number(value), String(values.currency));
+    if (kind === 'time') return wallTime(String(value));
+    return value === true ? 'on' : String(value);
+  }
+  return Object.fromEntries(fields.map((field) => [field.name, textOf(field)]));
+}
+
+function valueOf(
+  { kind, required }: Field,
+  text: string,
+  currency: string,
+  t: Text,
+): Values[FieldName] | Error {
+  if (kind === 'flag') return text === 'on';
+  if (text === '') return required ? new Error(t.form.required) : undefined;
+  switch (kind) {
+    case 'id':
+      return /^[a-z0-9][a-z0-9_-]{0,63}$/.test(text) ? text : new Error(t.form.id);
+    case 'count':
+      return /^\d+$/.test(text) ? Number(text) : new Error(t.form.count);
+    case 'money': {
+      const example = toMajor(Math.round(19.9 * 10 ** exponentOf(currency)), currency);
+      return toMinor(text, currency) ?? new Error(t.form.money(example));
+    }
+    case 'time':
+      return instantOf(text) ?? new Error(t.form.skippedTime);
+    default:
+      return text;
+  }
+}
+
+export function valuesOf(fields: Field[], texts: Texts, t: Text): { values: Values; faults: Texts } {
+  const values: Values = {};
+  const faults: Texts = {};
+  for (const field of fields) {
+    const value = valueOf(field, texts[field.name]?.trim() ?? '', texts.currency ?? '', t);
+    if (value instanceof Error) faults[field.name] = value.message;
+    else values[field.name] = value;
+  }
+  return { values, faults };
+}
+
+/** The server's `stock: must be …; endsAt: must be …`, by field. Empty unless every part names one. */
+export function faultsIn(detail: string, fields: Field[]): Texts {
+  const parts = detail.split(/; (?=\w+: )/).map((part) => /^(\w+): (.*)$/s.exec(part)?.slice(1) ?? []);
+  return parts.every(([name]) => fields.some((field) => field.name === name))
+    ? Object.fromEntries(parts)
+    : {};
+}
+
+export const currencyField = (locked = false): Field => ({
+  name: 'currency',
+  kind: 'choice',
+  required: true,
+  locked,
+  choices: Intl.supportedValuesOf('currency').map((code) => [code, code]),
+});

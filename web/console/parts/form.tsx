@@ -1,0 +1,122 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { Refusal } from '../../../core/refusal.ts';
+import { useText } from '../messages/text.ts';
+import { Control } from './control.tsx';
+import { type Field, faultsIn, type Texts, textsOf, type Values, valuesOf } from './form-values.ts';
+import { RefusalNotice } from './page.tsx';
+
+const TYPES = { paragraph: 'textarea', time: 'datetime-local', flag: 'checkbox' } as const;
+const KEYBOARDS = { count: 'numeric', money: 'decimal' } as const;
+
+type FieldProps = { field: Field; text: string; fault: string | undefined; onChange: (text: string) => void };
+
+function FormField({ field, text, fault, onChange }: FieldProps): VNode {
+  const t = useText();
+  const id = useId();
+  const { name, kind, required, locked, hint, choices } = field;
+  const isOptional = !required && kind !== 'flag' && kind !== 'choice';
+  return (
+    <div class={`field ${kind}`}>
+      <label for={id}>
+        {t.fields[name]} {isOptional && <span class="hint">{t.form.optional}</span>}
+      </label>
+      <Control
+        id={id}
+        type={TYPES[kind as keyof typeof TYPES]}
+        inputMode={KEYBOARDS[kind as keyof typeof KEYBOARDS]}
+        choices={choices}
+        required={required}
+        disabled={locked}
+        aria-invalid={Boolean(fault)}
+        aria-describedby={`${id}-note`}
+        value={text}
+        onChange={onChange}
+      />
+      <p id={`${id}-note`} class={fault ? 'hint fault' : 'hint'}>
+        {fault ?? hint}
+      </p>
+    </div>
+  );
+}
+
+export type FormProps = {
+  groups: { title?: string; about?: string; fields: (Field | false)[] }[];
+  initial?: Values;
+  submitLabel: string;
+  /** `changed` has only what the operator touched, so that saving does not undo a colleague's edit. */
+  onSubmit: (values: Values, changed: Values) => Promise<unknown>;
+  /** The way out, beside the submit button. */
+  children: ComponentChildren;
+};
+
+export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: FormProps): VNode {
+  const t = useText();
+  const element = useRef<HTMLFormElement>(null);
+  const all = groups.flatMap((group) => group.fields).filter((field) => field !== false);
+  const [original] = useState(() => textsOf(all, initial));
+  const [texts, setTexts] = useState(original);
+  const [outcome, setOutcome] = useState<{ faults: Texts; refusal?: Refusal; busy?: true }>({ faults: {} });
+  const fields = all.filter(({ onlyWith }) => !onlyWith || texts[onlyWith]);
+
+  useEffect(() => element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(), [outcome]);
+
+  async function submit(event: Event): Promise<void> {
+    event.preventDefault();
+    if (outcome.busy) return;
+    const { values, faults } = valuesOf(fields, texts, t);
+    if (Object.keys(faults).length > 0) return setOutcome({ faults });
+
+    const touched = (name: keyof Texts): boolean => texts[name] !== original[name];
+    const changed = fields.filter(
+      ({ name, kind, onlyWith }) =>
+        touched(name) || (kind === 'money' && touched('currency')) || (onlyWith && touched(onlyWith)),
+    );
+    setOutcome({ faults: {}, busy: true });
+    const answer = await onSubmit(
+      values,
+      Object.fromEntries(changed.map(({ name }) => [name, values[name]])),
+    );
+    if (!(answer instanceof Refusal)) return setOutcome({ faults: {} });
+    const named = faultsIn(
+      answer.detail,
+      fields.filter(({ locked }) => !locked),
+    );
+    setOutcome({ faults: named, refusal: Object.keys(named).length > 0 ? undefined : answer });
+  }
+
+  return (
+    <form class="form" ref={element} noValidate onSubmit={submit}>
+      {groups.map(({ title, about, fields: own }) => (
+        <section key={title} class={title && 'card'}>
+          {title && (
+            <div>
+              <h2>{title}</h2>
+              <p class="hint">{about}</p>
+            </div>
+          )}
+          <div class="fields">
+            {fields
+              .filter((field) => own.includes(field))
+              .map((field) => (
+                <FormField
+                  key={field.name}
+                  field={field}
+                  text={texts[field.name] ?? ''}
+                  fault={outcome.faults[field.name]}
+                  onChange={(text) => setTexts((last) => ({ ...last, [field.name]: text }))}
+                />
+              ))}
+          </div>
+        </section>
+      ))}
+      <RefusalNotice refusal={outcome.refusal} />
+      <div class="actions">
+        {children}
+        <button type="submit" class="button primary" aria-disabled={outcome.busy}>
+          {submitLabel}
+        </button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,48 @@
+import type { VNode } from 'preact';
+import { Refusal } from '../../../core/refusal.ts';
+import { Link, navigate } from '../../shared/router.tsx';
+import { useText } from '../messages/text.ts';
+import { useSession } from '../session.ts';
+import { Form, type FormProps } from './form.tsx';
+import type { Values } from './form-values.ts';
+import { PageHead } from './page.tsx';
+
+type Props = Pick<FormProps, 'groups' | 'initial'> & {
+  title: string;
+  kind: 'sales' | 'envelopes' | 'campaigns';
+  /** Absent for a record that is yet to be made. */
+  id?: string;
+  save: (values: Values, changed: Values) => Promise<{ id: string } | Refusal>;
+};
+
+/** The page that creates or edits a sale, an envelope or a campaign, and then shows it. */
+export function RecordForm({ title, kind, id, save, ...form }: Props): VNode {
+  const t = useText();
+  const { api, announce } = useSession();
+  const back = id ? `/admin/${kind}/${id}` : `/admin/${kind}`;
+
+  async function submit(values: Values, changed: Values): Promise<Refusal | undefined> {
+    // PUT replaces, so a new record must not take an id that is in use.
+    if (!id && values.id) {
+      const existing = await api.get(`/api/admin/${kind}/${values.id}`);
+      if (!(existing instanceof Refusal)) return new Refusal('conflict', `id: ${t.form.idTaken}`);
+      if (existing.code !== 'not_found') return existing;
+    }
+    const saved = await save(values, changed);
+    if (saved instanceof Refusal) return saved;
+    announce(t.common.saved);
+    navigate(`/admin/${kind}/${saved.id}`);
+    return undefined;
+  }
+
+  return (
+    <>
+      <PageHead title={title} back={[back, id ?? t.nav[kind]]} />
+      <Form {...form} submitLabel={id ? t.common.save : t.common.create} onSubmit={submit}>
+        <Link class="button" href={back}>
+          {t.common.discard}
+        </Link>
+      </Form>
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import type { VNode } from 'preact';
+import type { AdminSale, Draw, Sale } from '../../../core/api/sales.ts';
+import { useFormat } from '../../shared/format.ts';
+import { Link } from '../../shared/router.tsx';
+import { useEffect } from 'preact/hooks';
+import { useList, useResource, withQuery } from '../load.ts';
+import { useText } from '../messages/text.ts';
+import { Await, Facts, Panel } from '../parts/page.tsx';
+
+const REFRESH_MS = 3000;
+
+export function DrawPanel({ sale }: { sale: AdminSale }): VNode {
+  const t = useText();
+  const format = useFormat();
+  const loaded = useResource<Draw>(`/api/sales/${sale.id}/draw`);
+  // A draw lists every entry, so it is asked for again only while it is due.
+  const isDue = sale.state === 'ended' && !loaded.value?.seed;
+  useEffect(() => {
+    const timer = isDue ? setInterval(loaded.reload, REFRESH_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [isDue]);
+
+  return (
+    <Panel title={t.draw.title}>
+      <Await loaded={loaded}>
+        {({ commitment, seed, entries }) => (
+          <Facts
+            facts={[
+              [t.common.state, seed ? t.draw.done : t.draw.atEnd],
+              [t.draw.entries, entries && format.count(entries.length)],
+              [t.draw.commitment, <code>{commitment}</code>],
+              [t.draw.seed, seed && <code>{seed}</code>],
+            ]}
+          />
+        )}
+      </Await>
+    </Panel>
+  );
+}
+
+export function SizesPanel({ groupId }: { groupId: string }): VNode {
+  const t = useText();
+  const format = useFormat();
+  const sizes = useList<Sale>(withQuery('/api/sales', { groupId }), { refreshMs: REFRESH_MS });
+  return (
+    <Panel title={t.sales.sizes(groupId)}>
+      <Await loaded={sizes}>
+        {({ items }) => (
+          <dl class="facts">
+            {items.map(({ id, title, remaining, stock }) => (
+              <div key={id}>
+                <dt>
+                  <Link href={`/admin/sales/${id}`}>{title}</Link>
+                </dt>
+                <dd>{t.common.leftOf(format.count(remaining), format.count(stock))}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
+      </Await>
+    </Panel>
+  );
+}

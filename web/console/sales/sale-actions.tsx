@@ -1,0 +1,65 @@
+import type { VNode } from 'preact';
+import type { AdminSale } from '../../../core/api/sales.ts';
+import { useFormat } from '../../shared/format.ts';
+import { Link, navigate } from '../../shared/router.tsx';
+import { useText } from '../messages/text.ts';
+import { Action, Ask } from '../parts/actions.tsx';
+import { useSession } from '../session.ts';
+import { amendSale } from './amend-sale.ts';
+
+export function SaleActions({ sale, onDone }: { sale: AdminSale; onDone: () => void }): VNode {
+  const t = useText();
+  const format = useFormat();
+  const { api } = useSession();
+  const text = t.saleActions;
+  const path = `/api/admin/sales/${sale.id}`;
+  const toggle = sale.paused ? 'resume' : 'pause';
+
+  return (
+    <>
+      {sale.state !== 'ended' && (
+        <>
+          <Action
+            label={text[toggle]}
+            done={text[`${toggle}Done`]}
+            run={() => api.call('POST', `${path}/${toggle}`)}
+            onDone={onDone}
+          />
+          <Ask
+            label={text.addStock}
+            about={text.addStockAbout(format.count(sale.stock))}
+            fields={[{ name: 'units', kind: 'count', required: true }]}
+            done={text.addStockDone}
+            run={({ units }) => amendSale(api, sale.id, ({ stock }) => ({ stock: stock + Number(units) }))}
+            onDone={onDone}
+          />
+          <Ask
+            label={text.extend}
+            about={text.extendAbout(format.time(sale.endsAt))}
+            fields={[{ name: 'minutes', kind: 'count', required: true }]}
+            initial={{ minutes: 30 }}
+            done={text.extendDone}
+            run={({ minutes }) =>
+              amendSale(api, sale.id, ({ endsAt }) => ({
+                endsAt: new Date(Date.parse(endsAt) + Number(minutes) * 60_000).toJSON(),
+              }))
+            }
+            onDone={onDone}
+          />
+        </>
+      )}
+      <Link class="button small" href={`/admin/sales/${sale.id}/edit`}>
+        {t.common.edit}
+      </Link>
+      {(sale.rehearsal || sale.sold + sale.queued === 0) && (
+        <Ask
+          label={text.delete}
+          about={text.deleteAbout(sale.title)}
+          done={text.deleteDone}
+          run={() => api.call('DELETE', path)}
+          onDone={() => navigate('/admin/sales')}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+import type { VNode } from 'preact';
+import type { AdminSale, SaleState } from '../../../core/api/sales.ts';
+import { useFormat } from '../../shared/format.ts';
+import { Link } from '../../shared/router.tsx';
+import { queryOfPage, useList } from '../load.ts';
+import { stateChoices, useText } from '../messages/text.ts';
+import { Filters } from '../parts/filters.tsx';
+import { PageHead } from '../parts/page.tsx';
+import { ListTable } from '../parts/table.tsx';
+import { Badge, Time } from '../parts/values.tsx';
+import { useMay } from '../session.ts';
+import { SaleTags, StockMeter } from './sale-summary.tsx';
+
+const STATES: SaleState[] = ['open', 'paused', 'sold_out', 'upcoming', 'ended'];
+const REFRESH_MS = 5000;
+/** A search is made here in the browser, over as many sales as the largest upload holds. */
+const PAGES_TO_SEARCH = 200;
+
+export function SaleList(): VNode {
+  const t = useText();
+  const format = useFormat();
+  const may = useMay();
+  const { words = '', state } = queryOfPage();
+  const isSearch = Boolean(words || state);
+  const all = useList<AdminSale>(
+    '/api/admin/sales',
+    isSearch ? { atLeastPages: PAGES_TO_SEARCH } : { refreshMs: REFRESH_MS },
+  );
+  const matches = (sale: AdminSale): boolean =>
+    (!state || sale.state === state) &&
+    [sale.id, sale.title, sale.sku, sale.groupId].some((text) =>
+      text?.toLowerCase().includes(words.toLowerCase()),
+    );
+
+  return (
+    <>
+      <PageHead title={t.nav.sales}>
+        {may('write', 'sales') && (
+          <>
+            <Link class="button small" href="/admin/sales-upload">
+              {t.upload.title}
+            </Link>
+            <Link class="button small primary" href="/admin/sales-new">
+              {t.sales.create}
+            </Link>
+          </>
+        )}
+      </PageHead>
+      <Filters
+        filters={[
+          { name: 'words', label: t.sales.words },
+          { name: 'state', label: t.common.state, choices: stateChoices(t, STATES) },
+        ]}
+      />
+      <ListTable
+        list={{ ...all, value: all.value && { ...all.value, items: all.value.items.filter(matches) } }}
+        empty={isSearch ? t.common.noMatch : t.sales.none}
+        columns={[
+          [
+            t.kinds.sale,
+            (sale) => (
+              <>
+                <Link class="name" href={`/admin/sales/${sale.id}`}>
+                  {sale.title}
+                </Link>
+                <code class="muted">{sale.id}</code>
+                <SaleTags sale={sale} />
+              </>
+            ),
+            'wide',
+          ],
+          [t.common.state, (sale) => <Badge state={sale.state} />],
+          [t.fields.priceMinor, (sale) => format.money(sale.priceMinor, sale.currency), 'number'],
+          [
+            t.live.sold,
+            (sale) => (
+              <>
+                {format.count(sale.sold)} <span class="muted">/ {format.count(sale.stock)}</span>
+                <StockMeter sale={sale} />
+              </>
+            ),
+          ],
+          [t.fields.startsAt, (sale) => <Time at={sale.startsAt} />],
+        ]}
+      />
+    </>
+  );
+}

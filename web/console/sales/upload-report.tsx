@@ -1,0 +1,44 @@
+import type { VNode } from 'preact';
+import type { PreloadReport } from '../../../core/api/preload.ts';
+import { useText } from '../messages/text.ts';
+import { FieldChanges } from '../parts/field-changes.tsx';
+import { Table } from '../parts/table.tsx';
+import { Badge, Reference } from '../parts/values.tsx';
+
+export function UploadReport({ report }: { report: PreloadReport }): VNode {
+  const t = useText();
+  const { applied, sales, faults } = report;
+  if (faults.length > 0) {
+    return (
+      <Table
+        items={faults}
+        empty=""
+        columns={[
+          [t.upload.row, ({ row }) => row ?? '–'],
+          [t.upload.column, ({ column }) => column ?? '–'],
+          [t.upload.fault, ({ detail }) => <span lang="en">{detail}</span>, 'wide'],
+        ]}
+      />
+    );
+  }
+  // What will change comes first, so that it cannot hide behind thousands of rows that will not.
+  const ordered = ['update', 'create', 'unchanged'].flatMap((action) =>
+    sales.filter((sale) => sale.action === action),
+  );
+  return (
+    <Table
+      items={ordered}
+      empty=""
+      columns={[
+        [t.upload.row, ({ row }) => row],
+        [t.kinds.sale, ({ id }) => (applied ? <Reference kind="sale" id={id} /> : <code>{id}</code>)],
+        [t.common.action, ({ action }) => <Badge state={action} />],
+        [
+          t.common.changes,
+          ({ id, fields }) => <FieldChanges subject={`sale:${id}`} fields={fields} />,
+          'wide',
+        ],
+      ]}
+    />
+  );
+}

@@ -1,0 +1,124 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { PreloadReport } from '../../../core/api/preload.ts';
+import { Refusal } from '../../../core/refusal.ts';
+import { withQuery } from '../load.ts';
+import { timeZone } from '../local-time.ts';
+import { useText } from '../messages/text.ts';
+import { Control, timeZoneChoices } from '../parts/control.tsx';
+import { PageHead, RefusalNotice } from '../parts/page.tsx';
+import { useSession } from '../session.ts';
+import { UploadReport } from './upload-report.tsx';
+
+const TIMEOUT_MS = 120_000;
+
+/** With a byte-order mark, so that Excel opens it as UTF-8 and saves it so again. */
+const TEMPLATE =
+  '\uFEFFid,title,price,currency,stock,starts_at,ends_at,list_price,sku,max_per_buyer\r\n' +
+  'earbuds,Wireless earbuds,199.00,CNY,500,2030-03-01 10:00,2030-03-01 12:00,499.00,EB-200,2\r\n';
+
+function Verdict({ report, onApply }: { report: PreloadReport; onApply: () => void }): VNode {
+  const t = useText();
+  const count = (action: string): number => report.sales.filter((sale) => sale.action === action).length;
+  const counts = [count('create'), count('update'), count('unchanged')] as const;
+  if (report.faults.length > 0) return <p class="notice bad">{t.upload.faults(report.faults.length)}</p>;
+  if (report.applied) return <p class="notice good">{t.upload.applied(...counts)}</p>;
+  return (
+    <div class="notice info spread">
+      {t.upload.preview(...counts)}
+      {count('unchanged') < report.sales.length && (
+        <button type="button" class="button small primary" onClick={onApply}>
+          {t.upload.apply}
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Upload(): VNode {
+  const t = useText();
+  const { api } = useSession();
+  const [job, setJob] = useState<{ file?: File; timeZone: string; encoding: string; dryRun: boolean }>({
+    timeZone: timeZone(),
+    encoding: 'utf-8',
+    dryRun: true,
+  });
+  const [finished, setFinished] = useState<{ job: typeof job; answer: PreloadReport | Refusal }>();
+  const preview = (change: Partial<typeof job>): void =>
+    setJob((last) => ({ ...last, ...change, dryRun: true }));
+
+  useEffect(() => {
+    const { file, dryRun, ...options } = job;
+    if (!file) return undefined;
+    let wanted = true;
+    const path = withQuery('/api/admin/preload', { ...options, name: file.name, dryRun: String(dryRun) });
+    void api.call<PreloadReport>('POST', path, { body: file, timeoutMs: TIMEOUT_MS }).then((answer) => {
+      if (wanted) setFinished({ job, answer });
+    });
+    return () => {
+      wanted = false;
+    };
+  }, [job]);
+
+  async function choose(input: HTMLInputElement): Promise<void> {
+    const chosen = input.files?.[0];
+    if (!chosen) return;
+    // A copy, so that what is applied is what was previewed, even if the sheet is saved again meanwhile.
+    preview({ file: new File([await chosen.arrayBuffer()], chosen.name) });
+    // Otherwise choosing the same file again, once corrected, would go unnoticed.
+    input.value = '';
+  }
+
+  const answer = finished?.job === job ? finished.answer : undefined;
+  const report = answer instanceof Refusal ? undefined : answer;
+  return (
+    <>
+      <PageHead title={t.upload.title} about={t.upload.about} back={['/admin/sales', t.nav.sales]}>
+        <a class="button small" download="sales.csv" href={`data:text/csv,${encodeURIComponent(TEMPLATE)}`}>
+          {t.upload.template}
+        </a>
+      </PageHead>
+      <div class="card panel">
+        <label class="drop">
+          <strong>{job.file?.name ?? t.upload.choose}</strong>
+          <span class="hint">{job.file ? t.upload.chooseAnother : t.upload.formats}</span>
+          <input
+            type="file"
+            accept=".csv,.tsv,.txt,.xlsx,.json"
+            onChange={(event) => choose(event.currentTarget)}
+          />
+        </label>
+        <div class="fields">
+          <div class="field">
+            <label for="zone">{t.upload.timeZone}</label>
+            <Control
+              id="zone"
+              choices={timeZoneChoices(timeZone())}
+              value={job.timeZone}
+              onChange={(zone) => preview({ timeZone: zone })}
+            />
+          </div>
+          <div class="field">
+            <label for="encoding">{t.upload.encoding}</label>
+            <Control
+              id="encoding"
+              choices={Object.entries(t.upload.encodings)}
+              value={job.encoding}
+              onChange={(encoding) => preview({ encoding })}
+            />
+          </div>
+        </div>
+      </div>
+      <div aria-live="polite">
+        {job.file && !answer && (
+          <label class="notice spread">
+            {job.dryRun ? t.upload.checking : t.upload.saving} <progress />
+          </label>
+        )}
+        {answer instanceof Refusal && <RefusalNotice refusal={answer} />}
+        {report && <Verdict report={report} onApply={() => setJob({ ...job, dryRun: false })} />}
+      </div>
+      {report && <UploadReport report={report} />}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import type { VNode } from 'preact';
+import type { Audit } from '../../../core/api/operations.ts';
+import { queryOfPage, useResource, withQuery } from '../load.ts';
+import { useText } from '../messages/text.ts';
+import { Filters } from '../parts/filters.tsx';
+import { Await, PageHead } from '../parts/page.tsx';
+import { Table } from '../parts/table.tsx';
+import { Badge, Reference } from '../parts/values.tsx';
+
+/** It reads every order of every drop. */
+const TIMEOUT_MS = 300_000;
+
+function Findings({ audit: { ok, drops } }: { audit: Audit }): VNode {
+  const t = useText();
+  const broken = drops.filter((drop) => !drop.ok);
+  // A sale and an envelope may share an id.
+  const rows = [...broken, ...drops.filter((drop) => drop.ok)].map((drop) => ({
+    id: drop.kind + drop.id,
+    drop,
+  }));
+  return (
+    <>
+      <p class={ok ? 'notice good' : 'notice bad'} role="status">
+        {ok ? t.audit.kept(drops.length) : t.audit.broken(broken.length, drops.length)}
+      </p>
+      <Table
+        items={rows}
+        empty={t.audit.none}
+        columns={[
+          [t.fields.id, ({ drop }) => <Reference kind={drop.kind} id={drop.id} />],
+          [t.common.type, ({ drop }) => t.kinds[drop.kind]],
+          [t.audit.result, ({ drop }) => <Badge state={drop.ok ? 'sound' : 'broken'} />],
+          !ok && [
+            t.audit.problems,
+            ({ drop }) =>
+              drop.problems.map(({ check, detail }) => (
+                <p key={detail}>
+                  <strong>{t.audit.checks[check]}</strong> <span lang="en">{detail}</span>
+                </p>
+              )),
+            'wide',
+          ],
+        ]}
+      />
+    </>
+  );
+}
+
+export function AuditPage(): VNode {
+  const t = useText();
+  const audit = useResource<Audit>(withQuery('/api/admin/audit', { id: queryOfPage().id }), {
+    timeoutMs: TIMEOUT_MS,
+  });
+  return (
+    <>
+      <PageHead title={t.nav.audit} about={t.audit.about}>
+        <button
+          type="button"
+          class="button small"
+          aria-disabled={audit.busy}
+          onClick={audit.busy ? undefined : audit.reload}
+        >
+          {audit.busy ? t.audit.running : t.audit.again}
+        </button>
+      </PageHead>
+      <Filters filters={[{ name: 'id', label: t.audit.id }]} />
+      <Await loaded={audit}>{(value) => <Findings audit={value} />}</Await>
+    </>
+  );
+}

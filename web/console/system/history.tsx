@@ -1,0 +1,48 @@
+import type { VNode } from 'preact';
+import type { Change } from '../../../core/api/operations.ts';
+import { queryOfPage, useList, withQuery } from '../load.ts';
+import { labelOf, useText } from '../messages/text.ts';
+import { FieldChanges } from '../parts/field-changes.tsx';
+import { Filters } from '../parts/filters.tsx';
+import { PageHead } from '../parts/page.tsx';
+import { ListTable } from '../parts/table.tsx';
+import { Reference, Time } from '../parts/values.tsx';
+
+function Subject({ subject }: { subject: string }): VNode {
+  const t = useText();
+  const [kind = '', ...id] = subject.split(':');
+  return (
+    <>
+      <p class="hint">{labelOf(t.kinds, kind)}</p>
+      <Reference kind={kind} id={id.join(':')} />
+    </>
+  );
+}
+
+export function History(): VNode {
+  const t = useText();
+  const { kind = 'sale', id } = queryOfPage();
+  const list = useList<Change>(withQuery('/api/admin/changes', { subject: id && `${kind}:${id}` }));
+  return (
+    <>
+      <PageHead title={t.nav.history} about={t.history.about} />
+      <Filters
+        filters={[
+          { name: 'kind', label: t.common.type, choices: Object.entries(t.kinds) },
+          { name: 'id', label: t.fields.id },
+        ]}
+      />
+      <ListTable
+        list={list}
+        empty={id ? t.common.noMatch : t.history.none}
+        columns={[
+          [t.common.time, ({ at }) => <Time at={at} />],
+          [t.history.operator, ({ operator }) => operator],
+          [t.common.action, ({ action }) => <strong>{labelOf(t.history.actions, action)}</strong>],
+          [t.history.subject, ({ subject }) => <Subject subject={subject} />],
+          [t.common.changes, (change) => <FieldChanges {...change} />, 'wide'],
+        ]}
+      />
+    </>
+  );
+}
