@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Writable } from 'node:stream';
+import { connect } from 'amqplib';
 import { expect } from 'chai';
 import { createSigner } from 'fast-jwt';
 import { Redis } from 'ioredis';
@@ -7,6 +8,7 @@ import knex from 'knex';
 import { engineSettings, serverSettings } from '../../core/settings.ts';
 import { migrate } from '../../db/migrate.ts';
 import { createLog } from '../../engine/log.ts';
+import { parkedQueueOf, queueOf } from '../../engine/queue/link.ts';
 import { newSecrets } from '../../scripts/secrets.ts';
 import { startServer } from '../../server/server.ts';
 import { startWorker } from '../../worker/worker.ts';
@@ -33,6 +35,14 @@ export async function freshEnv(env = {}) {
   const mysqlUrl = new URL(all.MYSQL_URL);
   mysqlUrl.pathname = uniqueId('test_');
   return { ...all, MYSQL_URL: mysqlUrl.href };
+}
+
+/** Idle queues would weigh on the shared broker. The database stays, for a look after a failed test. */
+async function deleteQueues(namespace) {
+  const connection = await connect((await sharedServices()).urls.AMQP_URL);
+  const channel = await connection.createChannel();
+  for (const queue of [queueOf(namespace), parkedQueueOf(namespace)]) await channel.deleteQueue(queue);
+  await connection.close();
 }
 
 /**
@@ -113,12 +123,13 @@ export async function startStack({ servers = 1, workers = 1, env: overrides = {}
     stopWorkers: () => Promise.all(stack.workers.splice(0).map((worker) => worker.stop())),
 
     /** This stack's keys in Redis, which other stacks share: never flush it. */
-    redisKeys: (pattern = '*') => stack.redis.keys(`${namespace}${pattern}`),
+    redisKeys: (pattern = '*') => stack.redis.keys(`${namespace}:${pattern}`),
 
     async stop() {
       await Promise.all([stack.stopServers(), stack.stopWorkers()]);
       stack.redis.disconnect();
       await stack.db.destroy();
+      if (!overrides.AMQP_URL) await deleteQueues(namespace);
     },
   };
 
