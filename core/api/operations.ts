@@ -3,7 +3,11 @@ import { roles } from '../roles.ts';
 import { instant } from './fields.ts';
 
 export const SiteConfig = z
-  .object({ loginUrl: z.string().nullable(), userEnvelopeMaxMinor: z.int().nullable() })
+  .object({
+    loginUrl: z.string().nullable(),
+    userEnvelopeMaxMinor: z.int().nullable(),
+    userEnvelopeCurrency: z.string().nullable(),
+  })
   .meta({ id: 'SiteConfig' });
 export type SiteConfig = z.infer<typeof SiteConfig>;
 

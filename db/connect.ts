@@ -1,0 +1,81 @@
+import type { Socket } from 'node:net';
+import knex, { type Knex } from 'knex';
+
+/** A pool or a transaction. */
+export type Db = Knex;
+
+/**
+ * Each end hangs up on the other after this much silence. So a frozen worker loses its locks, and a
+ * link that has gone silent fails its query.
+ */
+const SILENCE_SECONDS = 5;
+const LOCK_WAIT_SECONDS = 2;
+
+type Connection = { stream: Socket; promise(): { query(sql: string): Promise<unknown> } };
+
+async function prepare(connection: Connection, silenceSeconds: number): Promise<void> {
+  connection.stream.setTimeout(silenceSeconds * 1000, () =>
+    connection.stream.destroy(new Error(`MySQL was silent for ${silenceSeconds} s`)),
+  );
+  await connection.promise().query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED');
+  await connection.promise().query(
+    `SET SESSION wait_timeout = ${silenceSeconds}, net_write_timeout = ${silenceSeconds},
+      innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS}`,
+  );
+}
+
+/** A `patient` pool is for work that may take minutes, such as an audit or a migration. */
+export function connectDb(url: string, { patient = false } = {}): Db {
+  const connection = {
+    uri: url,
+    charset: 'utf8mb4',
+    decimalNumbers: true,
+    connectTimeout: 2000,
+    // Without TLS, MySQL 8 needs this for the first sign-in after each restart.
+    allowPublicKeyRetrieval: true,
+  };
+  const silent = (): void => {};
+  return knex({
+    client: 'mysql2',
+    connection,
+    compileSqlOnError: false,
+    acquireConnectionTimeout: patient ? 60_000 : 3000,
+    // Every failure also reaches the caller, who logs it once and in our format.
+    log: { warn: silent, error: silent },
+    pool: {
+      min: 0,
+      max: patient ? 2 : 10,
+      idleTimeoutMillis: (SILENCE_SECONDS - 2) * 1000,
+      createTimeoutMillis: 3000,
+      afterCreate: (created: Connection, done: (error: unknown, created: Connection) => void): void => {
+        prepare(created, patient ? 600 : SILENCE_SECONDS).then(
+          () => done(null, created),
+          (error: unknown) => done(error, created),
+        );
+      },
+    },
+  });
+}
+
+// A deadlock, a lock wait that ran out, MariaDB's changed record, and a duplicate key: the last means
+// that the work did not know of a row, and it will on the next try.
+const WORTH_RETRYING = new Set([1213, 1205, 1020, 1062]);
+const MAX_ATTEMPTS = 4;
+
+/** Runs `work` in a transaction, and again from the start after a conflict with another one. */
+export async function transact<Value>(
+  db: Db,
+  work: (trx: Db, attempt: number) => Promise<Value>,
+): Promise<Value> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await db.transaction((trx) => work(trx, attempt));
+    } catch (error) {
+      if (attempt === MAX_ATTEMPTS || !WORTH_RETRYING.has((error as { errno: number }).errno)) throw error;
+    }
+  }
+}
+
+/** Every read in `work` sees the ledger as of one moment. */
+export const atOneMoment = <Value>(db: Db, work: (trx: Db) => Promise<Value>): Promise<Value> =>
+  db.transaction(work, { isolationLevel: 'repeatable read' });

@@ -1,0 +1,109 @@
+import type { Knex } from 'knex';
+import type { Page } from '../core/api/fields.ts';
+import type { SaleState } from '../core/api/sales.ts';
+import type { Drop, EnvelopeDrop, Kind, SaleDrop } from '../core/drop.ts';
+import type { Db } from './connect.ts';
+import { type DropRow, drops, toDrop } from './drops.ts';
+import { page } from './table.ts';
+
+type Query = Knex.QueryBuilder<Record<string, unknown>, DropRow[]>;
+
+/** A cursor is the start and the id of the last drop on a page. */
+export const DROP_CURSOR = /^(-?\d{1,15})\.([a-z]+:[a-z0-9_-]{1,64})$/;
+
+async function byStart<Of extends Drop>(
+  query: Query,
+  order: 'asc' | 'desc',
+  after?: string,
+): Promise<Page<Of>> {
+  const [, startsAt, id] = DROP_CURSOR.exec(after ?? '') ?? [];
+  const beyond = order === 'asc' ? '>' : '<';
+  if (id) {
+    const start = Number(startsAt);
+    query.whereRaw(`(starts_at ${beyond} ? OR (starts_at = ? AND id ${beyond} ?))`, [start, start, id]);
+  }
+  const rows = await page(
+    query.orderBy('starts_at', order).orderBy('id', order),
+    (row) => `${row.startsAt}.${row.id}`,
+  );
+  return { items: rows.items.map(toDrop) as Of[], next: rows.next };
+}
+
+const STARTED = 'starts_at <= :now AND ends_at > :now';
+const HAS_UNITS = `(remaining > 0 OR JSON_VALUE(terms, '$.mode') = 'raffle')`;
+const IN_STATE: Record<SaleState, string> = {
+  upcoming: 'starts_at > :now',
+  open: `${STARTED} AND NOT paused AND ${HAS_UNITS}`,
+  sold_out: `${STARTED} AND NOT paused AND NOT ${HAS_UNITS}`,
+  paused: `${STARTED} AND paused`,
+  ended: 'ends_at <= :now',
+};
+
+export type SaleFilter = { state?: SaleState; groupId?: string; after?: string };
+
+/** Earliest start first, but ended sales latest first. */
+export function publicSales(
+  db: Db,
+  { state, groupId, after }: SaleFilter,
+  now: number,
+): Promise<Page<SaleDrop>> {
+  const query = drops.select(db).where('kind', 'sale').where('listed_at', '<=', now);
+  if (state) query.whereRaw(IN_STATE[state], { now });
+  if (groupId) query.where('group_id', groupId);
+  return byStart(query, state === 'ended' ? 'desc' : 'asc', after);
+}
+
+export function allDrops<Of extends Drop>(
+  db: Db,
+  kind: Kind,
+  { groupId, after }: Omit<SaleFilter, 'state'>,
+): Promise<Page<Of>> {
+  const query = drops.select(db).where('kind', kind).whereNot('phase', 'deleted');
+  if (groupId) query.where('group_id', groupId);
+  return byStart(query, 'desc', after);
+}
+
+export function envelopesOfUser(db: Db, userId: string, after?: string): Promise<Page<EnvelopeDrop>> {
+  const theirs = db('drops')
+    .select('id as theirs')
+    .where('sender_id', userId)
+    .union(db('claims').select('drop_id').where({ user_id: userId, status: 'claimed' }));
+  return byStart(drops.select(db).join(theirs.as('mine'), 'theirs', 'drops.id') as Query, 'desc', after);
+}
+
+/** Listed drops that were changed, shown, opened or ended between the two times. */
+export async function publicNews(db: Db, since: number, now: number, limit: number): Promise<Drop[]> {
+  const between = (column: string, index: string): Query =>
+    drops
+      .select(db, index)
+      .whereIn('kind', ['sale', 'envelope'])
+      .whereBetween(column, [since, now])
+      .where('listed_at', '<=', now)
+      .limit(limit);
+  const rows = (await db.unionAll(
+    [
+      between('updated_at', 'by_update'),
+      between('listed_at', 'by_listing'),
+      between('starts_at', 'by_start'),
+      between('ends_at', 'by_end'),
+    ],
+    true,
+  )) as DropRow[];
+  return rows.map(toDrop);
+}
+
+/** The first two envelopes of a campaign that end after `time`: one may be empty already, and the next announced. */
+export async function nextInCampaign(db: Db, groupId: string, time: number): Promise<EnvelopeDrop[]> {
+  const query = drops.select(db, 'by_group').where('group_id', groupId).where('ends_at', '>', time);
+  return (await query.orderBy('ends_at').limit(2)).map(toDrop) as EnvelopeDrop[];
+}
+
+export async function dropsAfter(db: Db, id: string, limit: number): Promise<Drop[]> {
+  const rows = await drops
+    .select(db)
+    .where('id', '>', id)
+    .whereNot('phase', 'deleted')
+    .orderBy('id')
+    .limit(limit);
+  return rows.map(toDrop);
+}

@@ -1,0 +1,106 @@
+import type { Knex } from 'knex';
+import { type Drop, dueAt, listedAt, type Phase } from '../core/drop.ts';
+import type { Db } from './connect.ts';
+import { type Fields, Table } from './table.ts';
+
+export type DropRow = Omit<Drop, 'paused' | 'terms' | 'counts'> & {
+  paused: number;
+  terms: string;
+  counts: string;
+  listedAt: number | null;
+  dueAt: number | null;
+};
+
+const fields: Fields<DropRow> = {
+  id: 'id',
+  kind: 'id',
+  version: 'number',
+  phase: 'id',
+  stock: 'number',
+  remaining: 'number',
+  paused: 'number',
+  startsAt: 'number',
+  endsAt: 'number',
+  listedAt: 'number',
+  dueAt: 'number',
+  payDueAt: 'number',
+  groupId: 'id',
+  groupPeriod: 'id',
+  senderId: 'text',
+  terms: 'json',
+  counts: 'text',
+  createdAt: 'number',
+  updatedAt: 'number',
+};
+export const drops = new Table<DropRow>('drops', fields);
+
+const toRow = (drop: Drop): DropRow => ({
+  ...drop,
+  paused: Number(drop.paused),
+  terms: JSON.stringify(drop.terms),
+  counts: JSON.stringify(drop.counts),
+  listedAt: listedAt(drop),
+  dueAt: dueAt(drop),
+});
+
+export const toDrop = ({ listedAt: _listedAt, dueAt: _dueAt, ...row }: DropRow): Drop =>
+  ({
+    ...row,
+    paused: row.paused === 1,
+    terms: JSON.parse(row.terms),
+    counts: JSON.parse(row.counts),
+  }) as Drop;
+
+const withIds = (db: Db, ids: string[]): Knex.QueryBuilder<Record<string, unknown>, DropRow[]> =>
+  drops.select(db, 'PRIMARY').whereIn('id', ids).orderBy('id');
+
+export const readDrops = async (db: Db, ids: string[]): Promise<Drop[]> =>
+  (await withIds(db, ids)).map(toDrop);
+
+/** In id order, the one order in which every transaction takes these locks. */
+export const lockDrops = async (trx: Db, ids: string[]): Promise<Drop[]> =>
+  (await withIds(trx, ids).forUpdate()).map(toDrop);
+
+export const insertDrops = (trx: Db, created: Drop[]): Promise<void> => drops.insert(trx, created.map(toRow));
+
+const written = (Object.keys(fields) as (keyof DropRow)[]).filter(
+  (field) => !['id', 'kind', 'remaining'].includes(field),
+);
+
+/** The conditional UPDATE: whatever the caller believes, MySQL gives out no unit that it does not have. */
+export function updateDrops(trx: Db, changed: { drop: Drop; taken: number }[]): Promise<void> {
+  return drops.update<{ taken: number }>(
+    trx,
+    changed.map(({ drop, taken }) => ({ ...toRow(drop), taken })),
+    {
+      set: written,
+      extra: { taken: 'number' },
+      also: 'drops.remaining = drops.remaining - given.taken',
+      where: 'drops.remaining >= given.taken AND drops.version = given.version - 1',
+    },
+  );
+}
+
+export async function dueDrops(db: Db, phase: Phase, now: number, limit: number): Promise<Drop[]> {
+  const due = drops.select(db, 'by_phase').where('phase', phase).where('due_at', '<=', now);
+  return (await due.limit(limit)).map(toDrop);
+}
+
+export const idsWithPaymentsDue = (db: Db, now: number, limit: number): Promise<string[]> =>
+  db('drops').where('pay_due_at', '<=', now).orderBy('pay_due_at').limit(limit).pluck('id');
+
+/** What a gate must agree with. */
+export type DropVersion = Pick<Drop, 'id' | 'version' | 'phase' | 'remaining'>;
+const versions = (db: Db): Knex.QueryBuilder => db('drops').select('id', 'version', 'phase', 'remaining');
+const GATED: Phase[] = ['unfunded', 'scheduled', 'running', 'drawing', 'closed'];
+
+export const versionsOf = (db: Db, ids: string[]): Promise<DropVersion[]> => versions(db).whereIn('id', ids);
+
+export const idsChangedSince = (db: Db, since: number): Promise<string[]> =>
+  db('drops').where('updated_at', '>=', since).pluck('id');
+
+export const idsWithGates = (db: Db): Promise<string[]> => db('drops').whereIn('phase', GATED).pluck('id');
+
+export async function eraseDrop(db: Db, { id, version }: Drop): Promise<void> {
+  await db('drops').where({ id, version }).delete();
+}

@@ -1,0 +1,99 @@
+import type { CampaignInput } from '../core/api/campaigns.ts';
+import type { Page } from '../core/api/fields.ts';
+import { holdingStatuses } from '../core/claim.ts';
+import type { Db } from './connect.ts';
+import { page, Table } from './table.ts';
+
+/** Drops with one cap per buyer across them: the sizes of a product, or the envelopes of a campaign. */
+export type Group = { id: string; cap: number; membersOnly: boolean; campaign: CampaignInput | null };
+export type Member = { groupId: string; userId: string };
+
+type GroupRow = { id: string; cap: number; membersOnly: number; campaign: string | null };
+const groups = new Table<GroupRow>('drop_groups', {
+  id: 'id',
+  cap: 'number',
+  membersOnly: 'number',
+  campaign: 'json',
+});
+const members = new Table<Member>('members', { groupId: 'id', userId: 'text' });
+
+const toGroup = (row: GroupRow): Group => ({
+  ...row,
+  membersOnly: row.membersOnly === 1,
+  campaign: JSON.parse(row.campaign ?? 'null'),
+});
+
+export const readGroups = async (db: Db, ids: string[]): Promise<Group[]> =>
+  (await groups.select(db).whereIn('id', ids)).map(toGroup);
+
+/** In id order, and after the locks on drops. */
+export const lockGroups = async (trx: Db, ids: string[]): Promise<Group[]> =>
+  (await groups.select(trx, 'PRIMARY').whereIn('id', ids).orderBy('id').forUpdate()).map(toGroup);
+
+export async function saveGroups(trx: Db, saved: Group[]): Promise<void> {
+  const rows = saved.map(({ id, cap, membersOnly, campaign }) => ({
+    id,
+    cap,
+    highest_cap: cap,
+    members_only: membersOnly,
+    campaign: campaign && JSON.stringify(campaign),
+  }));
+  if (rows.length === 0) return;
+  await trx.raw(
+    `? ON DUPLICATE KEY UPDATE cap = VALUES(cap), highest_cap = GREATEST(highest_cap, VALUES(cap)),
+      members_only = VALUES(members_only), campaign = VALUES(campaign)`,
+    [trx('drop_groups').insert(rows)],
+  );
+}
+
+export async function listCampaigns(db: Db, after = ''): Promise<Page<Group>> {
+  const query = groups.select(db).whereNotNull('campaign').where('id', '>', after).orderBy('id');
+  const { items, next } = await page(query, (row) => row.id);
+  return { items: items.map(toGroup), next };
+}
+
+export type Spending = { groupId: string; committedMinor: number; currency: string };
+
+/** What the envelopes of each campaign hold or have paid out. */
+export function spendingOf(db: Db, groupIds: string[]): Promise<Spending[]> {
+  const figure = (json: string, field: string): string => `CAST(JSON_VALUE(${json}, '$.${field}') AS SIGNED)`;
+  return db('drops')
+    .select(
+      'group_id as groupId',
+      db.raw(
+        `SUM(${figure('terms', 'amountMinor')} - ${figure('counts', 'refundedMinor')}) AS committedMinor`,
+      ),
+      db.raw(`MIN(JSON_VALUE(terms, '$.currency')) AS currency`),
+    )
+    .whereIn('group_id', groupIds)
+    .groupBy('group_id');
+}
+
+export type Holding = Member & { dropId: string; groupPeriod: string };
+
+/** What these buyers hold in these groups. */
+export function holdingsOf(db: Db, groupIds: string[], userIds: string[]): Promise<Holding[]> {
+  return db
+    .select('user_id as userId', 'drop_id as dropId', 'group_id as groupId', 'group_period as groupPeriod')
+    .fromRaw('claims FORCE INDEX (one_per_buyer) STRAIGHT_JOIN drops ON drops.id = claims.drop_id')
+    .whereIn('user_id', userIds)
+    .whereIn('status', holdingStatuses)
+    .whereIn('group_id', groupIds) as Promise<Holding[]>;
+}
+
+export const membersAmong = (db: Db, candidates: Member[]): Promise<Member[]> =>
+  members.matching(db, 'PRIMARY', ['groupId', 'userId'], candidates);
+
+export async function addMembers(db: Db, added: Member[]): Promise<void> {
+  const rows = added.map(({ groupId, userId }) => ({ group_id: groupId, user_id: userId }));
+  await db('members').insert(rows).onConflict(['group_id', 'user_id']).merge(['user_id']);
+}
+
+export async function removeMember(db: Db, { groupId, userId }: Member): Promise<void> {
+  await db('members').where({ group_id: groupId, user_id: userId }).delete();
+}
+
+export function listMembers(db: Db, groupId: string, after = ''): Promise<Page<Member>> {
+  const query = members.select(db).where('group_id', groupId).where('user_id', '>', after);
+  return page(query.orderBy('user_id'), (member) => member.userId);
+}

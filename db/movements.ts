@@ -1,0 +1,64 @@
+import type { Page } from '../core/api/fields.ts';
+import type { Movement } from '../core/api/orders.ts';
+import { withoutKind } from '../core/drop.ts';
+import { idPrefixAt, timeOfId } from '../core/ids.ts';
+import { iso } from '../core/views.ts';
+import type { Db } from './connect.ts';
+import { page, Table } from './table.ts';
+
+/** What money moved for: an order or a share, or with an empty `claimId` the envelope itself. */
+export type Subject = { dropId: string; claimId: string };
+
+export type MovementRow = Subject &
+  Pick<Movement, 'id' | 'type' | 'userId' | 'amountMinor' | 'currency'> & {
+    reference: string | null;
+    reason: Required<Movement>['reason'] | null;
+  };
+
+const movements = new Table<MovementRow>('movements', {
+  id: 'id',
+  type: 'id',
+  dropId: 'id',
+  claimId: 'id',
+  userId: 'text',
+  amountMinor: 'number',
+  currency: 'id',
+  reference: 'text',
+  reason: 'id',
+});
+
+export function toMovement(row: MovementRow): Movement {
+  const dropId = withoutKind(row.dropId);
+  return {
+    id: row.id,
+    at: iso(timeOfId(row.id)),
+    type: row.type,
+    userId: row.userId,
+    amountMinor: row.amountMinor,
+    currency: row.currency,
+    ...(row.dropId.startsWith('sale:')
+      ? { saleId: dropId, orderId: row.claimId }
+      : { envelopeId: dropId, shareId: row.claimId || undefined }),
+    reference: row.reference ?? undefined,
+    reason: row.reason ?? undefined,
+  };
+}
+
+export const insertMovements = (trx: Db, rows: MovementRow[]): Promise<void> => movements.insert(trx, rows);
+
+export const movementsFor = (db: Db, subjects: Subject[]): Promise<MovementRow[]> =>
+  movements.matching(db, 'by_subject', ['dropId', 'claimId'], subjects);
+
+export type StatementFilter = { from?: number; to?: number; type?: Movement['type']; after?: string };
+
+/** Oldest first, from `from` up to but not including `to`. Ids start with their time, so they are the index. */
+export async function listMovements(db: Db, filter: StatementFilter, size?: number): Promise<Page<Movement>> {
+  const { from, to, type, after } = filter;
+  const query = movements.select(db, type ? 'by_type' : 'PRIMARY');
+  if (type) query.where('type', type);
+  if (from !== undefined) query.where('id', '>=', idPrefixAt(from));
+  if (to !== undefined) query.where('id', '<', idPrefixAt(to));
+  if (after) query.where('id', '>', after);
+  const { items, next } = await page(query.orderBy('id'), (row) => row.id, size);
+  return { items: items.map(toMovement), next };
+}

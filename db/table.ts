@@ -1,0 +1,111 @@
+import type { Knex } from 'knex';
+import { PAGE_SIZE, type Page } from '../core/api/fields.ts';
+import { chunks } from '../core/collections.ts';
+import type { Db } from './connect.ts';
+
+const sqlTypes = {
+  number: 'BIGINT',
+  id: 'VARCHAR(80) CHARACTER SET ascii COLLATE ascii_bin',
+  text: 'VARCHAR(500) CHARACTER SET utf8mb4',
+  json: 'TEXT CHARACTER SET utf8mb4',
+};
+export type Fields<Row> = { [Name in keyof Row]: keyof typeof sqlTypes };
+
+/** Keeps one statement well below the smallest default packet limit, MariaDB's 16 MiB. */
+const ROWS_PER_STATEMENT = { narrow: 5000, wide: 400 };
+
+const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+/** Rows given as a table named `given`, so that one statement can join any number of them. */
+export function given<Row>(db: Db, fields: Partial<Fields<Row>>, rows: Row[]): Knex.Raw {
+  const entries = Object.entries(fields) as [keyof Row & string, keyof typeof sqlTypes][];
+  const columns = entries.map(
+    ([field, type], at) => `\`${columnOf(field)}\` ${sqlTypes[type]} PATH '$[${at}]'`,
+  );
+  const json = JSON.stringify(rows.map((row) => entries.map(([field]) => row[field])));
+  return db.raw(`JSON_TABLE(?, '$[*]' COLUMNS (${columns.join(', ')})) AS given`, [json]);
+}
+
+/** A table whose rows are read and written many at a time. A field `payBy` is the column `pay_by`. */
+export class Table<Row> {
+  /** The select list that yields a `Row`. */
+  readonly columns: string[];
+  readonly #name: string;
+  readonly #types: Fields<Row>;
+  readonly #fields: (keyof Row & string)[];
+  readonly #rowsPerStatement: number;
+
+  constructor(name: string, types: Fields<Row>) {
+    this.#name = name;
+    this.#types = types;
+    this.#fields = Object.keys(types) as (keyof Row & string)[];
+    this.#rowsPerStatement = ROWS_PER_STATEMENT[Object.values(types).includes('json') ? 'wide' : 'narrow'];
+    this.columns = this.#fields.map((field) => `${name}.${columnOf(field)} as ${field}`);
+  }
+
+  /** `index` settles the plan where the optimizer's choice depends on statistics that a rush outdates. */
+  select(db: Db, index?: string): Knex.QueryBuilder<Record<string, unknown>, Row[]> {
+    const from = index ? db.raw(`${this.#name} FORCE INDEX (${index})`) : this.#name;
+    return db.select(this.columns).from(from) as Knex.QueryBuilder;
+  }
+
+  /** The rows that agree with one of `keys` in all of `fields`, each looked up through `index`. */
+  matching<Key extends Partial<Row>>(
+    db: Db,
+    index: string,
+    fields: (keyof Key & keyof Row & string)[],
+    keys: Key[],
+  ): Promise<Row[]> {
+    const types = Object.fromEntries(fields.map((field) => [field, this.#types[field]])) as Partial<
+      Fields<Key>
+    >;
+    const on = fields.map(columnOf).map((column) => `${this.#name}.${column} = given.${column}`);
+    return db
+      .distinct(this.columns)
+      .from(given(db, types, keys))
+      .joinRaw(`STRAIGHT_JOIN ${this.#name} FORCE INDEX (${index}) ON ${on.join(' AND ')}`) as Promise<Row[]>;
+  }
+
+  async insert(db: Db, rows: Row[]): Promise<void> {
+    const sql = `INSERT INTO ${this.#name} (${this.#fields.map((field) => `\`${columnOf(field)}\``).join(', ')}) VALUES ?`;
+    for (const chunk of chunks(rows, this.#rowsPerStatement)) {
+      const values = chunk.map((row) => this.#fields.map((field) => row[field]));
+      await db.raw(sql, [values as unknown as Knex.Value]);
+    }
+  }
+
+  /**
+   * Writes `set` in each row by its id, and fails unless `where` held for all of them.
+   * `extra` adds columns to `given` for `where` and `also` to use.
+   */
+  async update<Extra>(
+    db: Db,
+    rows: (Row & Extra)[],
+    guard: { set: (keyof Row & string)[]; extra?: Fields<Extra>; also?: string; where?: string },
+  ): Promise<void> {
+    const name = this.#name;
+    const types = Object.fromEntries(guard.set.map((field) => [field, this.#types[field]]));
+    const fields = { id: 'id', ...types, ...guard.extra } as Partial<Fields<Row & Extra>>;
+    const assignments = guard.set.map(columnOf).map((column) => `${name}.${column} = given.${column}`);
+    if (guard.also) assignments.push(guard.also);
+    for (const chunk of chunks(rows, this.#rowsPerStatement)) {
+      const [{ affectedRows }] = await db.raw(
+        `UPDATE ? STRAIGHT_JOIN ${name} FORCE INDEX (PRIMARY) ON ${name}.id = given.id
+          SET ${assignments.join(', ')} WHERE ${guard.where ?? 'TRUE'}`,
+        [given(db, fields, chunk)],
+      );
+      if (affectedRows !== chunk.length) throw new Error(`A guarded update of ${name} did not match`);
+    }
+  }
+}
+
+/** Reads one row more than a page, to learn whether another page follows. */
+export async function page<Row>(
+  query: { limit(rows: number): PromiseLike<Row[]> },
+  cursorOf: (row: Row) => string,
+  size = PAGE_SIZE,
+): Promise<Page<Row>> {
+  const rows = await query.limit(size + 1);
+  const items = rows.slice(0, size);
+  return { items, next: rows.length > size ? cursorOf(items.at(-1) as Row) : null };
+}

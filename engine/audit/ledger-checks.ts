@@ -1,0 +1,96 @@
+import type { Audit } from '../../core/api/operations.ts';
+import { type ClaimStatus, holdingStatuses, orderStatuses } from '../../core/claim.ts';
+import { type Drop, dueAt, type EnvelopeDrop, type SaleDrop, takesTickets } from '../../core/drop.ts';
+import type { BuyerTotal, ClaimTotal, MovementTotal } from '../../db/totals.ts';
+
+export type Problem = Audit['drops'][number]['problems'][number];
+export type Totals = { claims: ClaimTotal[]; movements: MovementTotal[]; buyers: BuyerTotal | undefined };
+
+/** Recovery is promised within this time, so what is older is stuck. */
+export const STUCK_MS = 10_000;
+
+type Figure = Exclude<keyof ClaimTotal, 'dropId' | 'status'>;
+
+const sum = (totals: Totals, figure: Figure, statuses: ClaimStatus[]): number =>
+  totals.claims.reduce((all, total) => all + (statuses.includes(total.status) ? total[figure] : 0), 0);
+
+const moved = (totals: Totals, type: MovementTotal['type'], reason: MovementTotal['reason'] = null): number =>
+  totals.movements.find((total) => total.type === type && total.reason === reason)?.amountMinor ?? 0;
+
+export const unless = (holds: boolean, check: Problem['check'], detail: string): Problem[] =>
+  holds ? [] : [{ check, detail }];
+
+const same = (check: Problem['check'], what: string, found: number, expected: number): Problem[] =>
+  unless(found === expected, check, `${what}: ${found}, but should be ${expected}`);
+
+function saleMoney({ terms }: SaleDrop, totals: Totals): Problem[] {
+  const prices = same(
+    'money',
+    "The orders' amounts",
+    sum(totals, 'amountMinor', orderStatuses),
+    sum(totals, 'units', orderStatuses) * terms.priceMinor,
+  );
+  if (terms.rehearsal) return prices;
+  return [
+    ...prices,
+    ...same(
+      'money',
+      'Payments on the statement',
+      moved(totals, 'payment'),
+      sum(totals, 'amountMinor', ['paid']) + sum(totals, 'paidMinor', ['cancelled']),
+    ),
+    ...same(
+      'money',
+      'Refunds due for cancelled orders',
+      moved(totals, 'refund_due', 'cancelled'),
+      sum(totals, 'paidMinor', ['cancelled']),
+    ),
+  ];
+}
+
+function envelopeMoney(envelope: EnvelopeDrop, totals: Totals): Problem[] {
+  const { terms, counts } = envelope;
+  const shares = sum(totals, 'amountMinor', ['claimed']);
+  const unclaimed = (terms.payBy === null ? terms.amountMinor : 0) - shares - counts.refundedMinor;
+  const addsUp = takesTickets(envelope) ? unclaimed >= envelope.remaining : unclaimed === 0;
+  const emptyShare = totals.claims.some(({ status, leastMinor }) => status === 'claimed' && leastMinor < 1);
+  return [
+    ...unless(
+      addsUp,
+      'money',
+      `${unclaimed} is in no share or refund, with ${envelope.remaining} shares left`,
+    ),
+    ...unless(!emptyShare, 'money', 'A share is empty'),
+    ...same('money', 'The shares', shares, counts.claimedMinor),
+    ...same('money', 'Shares on the statement', moved(totals, 'share'), shares),
+    ...same('money', 'The refund on the statement', moved(totals, 'envelope_refund'), counts.refundedMinor),
+  ];
+}
+
+/** Holds a drop against its rows. All were read at one moment, so a running sale cannot raise a false alarm. */
+export function ledgerProblems(drop: Drop, totals: Totals, now: number): Problem[] {
+  const { counts } = drop;
+  const overdueMs = now - Math.max(Math.min(dueAt(drop) ?? now, drop.payDueAt ?? now), drop.updatedAt);
+  return [
+    ...same(
+      'stock',
+      'Units held and remaining',
+      sum(totals, 'units', holdingStatuses) + drop.remaining,
+      drop.stock,
+    ),
+    ...same('stock', 'Unpaid units', counts.unpaidUnits, sum(totals, 'units', ['unpaid'])),
+    ...same('one_per_buyer', 'Second live claims', totals.buyers?.doubled ?? 0, 0),
+    ...(drop.kind === 'sale' ? saleMoney(drop, totals) : envelopeMoney(drop, totals)),
+    ...same('line', 'Buyers in line', counts.waiting, sum(totals, 'claims', ['waiting'])),
+    ...unless(
+      counts.waiting === 0 || drop.remaining === 0,
+      'line',
+      `${counts.waiting} wait beside ${drop.remaining} free units`,
+    ),
+    ...unless(
+      overdueMs < STUCK_MS,
+      'stuck',
+      `A deadline passed ${Math.floor(overdueMs / 1000)} s ago. Is a worker running?`,
+    ),
+  ];
+}

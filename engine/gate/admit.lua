@@ -1,0 +1,57 @@
+#!lua
+-- Admits a batch of tickets in arrival order, on Redis's clock. Safe to run twice with the same tickets.
+-- KEYS: gate, holders, pending    ARGV: most pending tickets, then (buyer, pending record)...
+-- Returns for each the first that applies:
+--   the buyer's record | unavailable | ended | not_started | paused | sold_out | not_enough_left
+--   | rate_limited | unavailable (backlog) | admitted
+-- and last the units that are left afterwards. Returns nil if the gate is not whole.
+local gate, holders, pending = KEYS[1], KEYS[2], KEYS[3]
+local version, remaining, opensAt, endsAt, paused, rate, rateUntil, rateUsed, heldUntil = unpack(redis.call(
+  'HMGET', gate, 'version', 'remaining', 'opensAt', 'endsAt', 'paused', 'rate', 'rateUntil', 'rateUsed', 'heldUntil'))
+if not version or redis.call('EXISTS', holders, pending) < 2 then return false end
+
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local shut = (now < tonumber(heldUntil or 0) and 'unavailable')
+  or (now >= tonumber(endsAt) and 'ended')
+  or (now < tonumber(opensAt) and 'not_started')
+  or (paused == '1' and 'paused')
+
+rate, rateUntil, rateUsed = tonumber(rate), tonumber(rateUntil or 0), tonumber(rateUsed or 0)
+if now >= rateUntil then rateUntil, rateUsed = now + 1000, 0 end
+
+local buyers = {}
+for i = 2, #ARGV, 2 do buyers[i / 2] = ARGV[i] end
+local settled = redis.call('HMGET', holders, unpack(buyers))
+local queued = redis.call('HMGET', pending, unpack(buyers))
+local left = remaining - redis.call('HGET', pending, '')
+local room = ARGV[1] - (redis.call('HLEN', pending) - 1)
+
+local answers, admitted, writes, written = {}, {}, {}, 0
+for i, buyer in ipairs(buyers) do
+  local record, row = ARGV[2 * i + 1], settled[i]
+  local units = tonumber(string.match(record, '%d+', 23))
+  local ticket = queued[i] or admitted[buyer]
+  if row and (string.sub(row, 1, 1) ~= '-' or string.sub(row, 2, 22) == string.sub(record, 2, 22)) then
+    answers[i] = row
+  elseif ticket or shut then
+    answers[i] = ticket or shut
+  elseif units > 0 and units > left then
+    answers[i] = left > 0 and 'not_enough_left' or 'sold_out'
+  elseif rate and rateUsed >= rate then
+    answers[i] = 'rate_limited'
+  elseif room <= 0 then
+    answers[i] = 'unavailable'
+  else
+    answers[i], admitted[buyer] = 'admitted', record
+    left, room, rateUsed = left - units, room - 1, rateUsed + 1
+    writes[written + 1], writes[written + 2], written = buyer, record, written + 2
+  end
+end
+
+if written > 0 then
+  redis.call('HSET', pending, '', remaining - left, unpack(writes))
+  if rate then redis.call('HSET', gate, 'rateUntil', rateUntil, 'rateUsed', rateUsed) end
+end
+answers[#buyers + 1] = left
+return answers

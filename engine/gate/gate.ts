@@ -1,0 +1,200 @@
+import type { Claim, Ticket } from '../../core/claim.ts';
+import { type Drop, opensAt, type Snapshot } from '../../core/drop.ts';
+import type { RefusalCode } from '../../core/refusal.ts';
+import {
+  decodeRow,
+  decodeTicket,
+  encodeRow,
+  encodeTicket,
+  idOf,
+  isPending,
+  isRow,
+  type PendingTicket,
+} from './records.ts';
+import { defineScript, type RedisClient, type Script } from './redis.ts';
+
+/** Buyers or rows in one script call. It keeps each call to a few milliseconds, and within Lua's stack. */
+export const GATE_BATCH = 3500;
+/** Tickets that may be pending for one drop. Past it buyers get `unavailable`, so the backlog is bounded. */
+const MAX_PENDING = 100_000;
+/** A builder that has been silent this long has died, and another may start over. */
+const BUILD_LEASE_MS = 2000;
+/** A gate that was built afresh stays shut this long at most, for the tickets that are still in the queue. */
+const HOLD_MS = 3000;
+
+export type GateState = {
+  /** On Redis's clock. */
+  now: number;
+  /** Null if the gate is missing, half built or has lost a key. */
+  version: number | null;
+  remaining: number;
+  queuedUnits: number;
+  queuedTickets: number;
+  held: boolean;
+  /** Buyers who have a row. */
+  holders: number;
+};
+
+export type GateAnswer =
+  | { is: 'admitted' | 'pending'; ticketId: string }
+  | { is: 'row'; claim: Claim }
+  | { is: 'in_line'; position: number }
+  | { is: 'none' }
+  | { is: 'refused'; code: RefusalCode };
+
+type Reply = string | number;
+type PeekReply = [number, number | null, number, number, number, number, number, string | null];
+
+function decode(reply: Reply, holder: { dropId: string; userId: string }): GateAnswer {
+  if (typeof reply === 'number') return { is: 'in_line', position: reply };
+  if (isPending(reply)) return { is: 'pending', ticketId: idOf(reply) };
+  if (isRow(reply)) return { is: 'row', claim: decodeRow(reply, holder) };
+  return reply === 'none' ? { is: 'none' } : { is: 'refused', code: reply as RefusalCode };
+}
+
+function fieldsOf(drop: Drop): string {
+  const fields = {
+    version: drop.version,
+    remaining: drop.remaining,
+    waiting: drop.counts.waiting,
+    opensAt: opensAt(drop),
+    endsAt: drop.endsAt,
+    paused: Number(drop.paused),
+    rate: drop.terms.admitPerSecond ?? '',
+    drop: JSON.stringify(drop),
+  };
+  return JSON.stringify(Object.entries(fields).flat().map(String));
+}
+
+/**
+ * Each drop's state in Redis, a projection of the ledger under four keys with one hash tag:
+ * - `gate`: the drop as of `version`
+ * - `holders`: each buyer's live row, or else their last one
+ * - `pending`: each buyer's ticket that has no row yet
+ * - `line`: the waiting list
+ *
+ * The two hashes keep a field with an empty name, so a key that was lost differs from one that is empty.
+ * In `pending` that field counts the units, which therefore cannot outlive their tickets.
+ */
+export class Gate {
+  readonly #redis: RedisClient;
+  readonly #namespace: string;
+  readonly #admit: Script<Reply[] | null>;
+  readonly #read: Script<Reply[] | null>;
+  readonly #peek: Script<PeekReply>;
+  readonly #begin: Script<number>;
+  readonly #apply: Script<number>;
+  readonly #release: Script<number>;
+
+  constructor(redis: RedisClient, namespace: string) {
+    this.#redis = redis;
+    this.#namespace = namespace;
+    this.#admit = defineScript(redis, 'admit');
+    this.#read = defineScript(redis, 'read');
+    this.#peek = defineScript(redis, 'peek');
+    this.#begin = defineScript(redis, 'begin');
+    this.#apply = defineScript(redis, 'apply');
+    this.#release = defineScript(redis, 'release');
+  }
+
+  #keys(dropId: string): [gate: string, holders: string, pending: string, line: string] {
+    const tag = `${this.#namespace}:{${dropId}}`;
+    return [`${tag}:gate`, `${tag}:holders`, `${tag}:pending`, `${tag}:line`];
+  }
+
+  /** Undefined if the gate is not whole. */
+  async admit(
+    dropId: string,
+    tickets: Ticket[],
+    reserve: boolean,
+  ): Promise<{ answers: GateAnswer[]; left: number } | undefined> {
+    const now = Date.now();
+    const args: Reply[] = [MAX_PENDING];
+    for (const ticket of tickets)
+      args.push(ticket.userId, encodeTicket(ticket, reserve ? ticket.quantity : 0, now));
+    const replies = await this.#admit(this.#keys(dropId), args);
+    if (!replies) return undefined;
+    const answers = tickets.map((ticket, index): GateAnswer => {
+      const reply = replies[index] as Reply;
+      return reply === 'admitted' ? { is: reply, ticketId: ticket.id } : decode(reply, ticket);
+    });
+    return { answers, left: replies.at(-1) as number };
+  }
+
+  /** Undefined if the gate is not whole. */
+  async read(dropId: string, userIds: string[]): Promise<GateAnswer[] | undefined> {
+    const replies = await this.#read(this.#keys(dropId), userIds);
+    return replies?.map((reply, index) => decode(reply, { dropId, userId: userIds[index] as string }));
+  }
+
+  async state(dropId: string): Promise<GateState> {
+    const [now, version, remaining, queuedUnits, queuedTickets, heldUntil, holders] = await this.#peek(
+      this.#keys(dropId),
+      [''],
+    );
+    return { now, version, remaining, queuedUnits, queuedTickets, held: now < heldUntil, holders };
+  }
+
+  /** Undefined if the gate is not whole. */
+  async snapshot(dropId: string): Promise<Snapshot | undefined> {
+    const [, version, remaining, queuedUnits, queuedTickets, , , json] = await this.#peek(
+      this.#keys(dropId),
+      ['drop'],
+    );
+    if (version === null || json === null) return undefined;
+    return { drop: { ...(JSON.parse(json) as Drop), remaining }, queuedUnits, queuedTickets };
+  }
+
+  /** Moves a gate from exactly version `from` to the drop's, in one step. From 0 it makes a new drop's gate. */
+  async advance(drop: Drop, from: number, rows: Claim[]): Promise<boolean> {
+    return this.#applyRows(drop.id, [from, '', 0, fieldsOf(drop)], rows);
+  }
+
+  /** The same in many steps, for any number of rows, if the gate is still at `seen`. From 0 it starts afresh. */
+  async build(
+    drop: Drop,
+    seen: number | null,
+    from: number,
+    chunks: AsyncIterable<Claim[]>,
+  ): Promise<boolean> {
+    const builder = crypto.randomUUID();
+    const afresh = from === 0 ? [drop.startsAt <= Date.now() ? HOLD_MS : 0] : [];
+    if (!(await this.#begin(this.#keys(drop.id), [builder, BUILD_LEASE_MS, seen ?? '', ...afresh])))
+      return false;
+    for await (const rows of chunks) {
+      if (!(await this.#applyRows(drop.id, ['', builder, BUILD_LEASE_MS, ''], rows))) return false;
+    }
+    return this.#applyRows(drop.id, ['', builder, 0, fieldsOf(drop)], []);
+  }
+
+  async #applyRows(dropId: string, args: Reply[], rows: Claim[]): Promise<boolean> {
+    for (const row of rows) args.push(row.userId, encodeRow(row));
+    return (await this.#apply(this.#keys(dropId), args)) === 1;
+  }
+
+  async release(drop: Drop, tickets: Ticket[]): Promise<void> {
+    await this.#release(this.#keys(drop.id), [
+      drop.version,
+      ...tickets.flatMap(({ userId, id }) => [userId, id]),
+    ]);
+  }
+
+  async reopen(dropId: string): Promise<void> {
+    await this.#redis.hdel(this.#keys(dropId)[0], 'heldUntil');
+  }
+
+  /** UNLINK frees a big key off Redis's main thread, which an expiry would not. */
+  async remove(dropId: string): Promise<void> {
+    await this.#redis.unlink(this.#keys(dropId));
+  }
+
+  async *pendingTickets(dropId: string): AsyncGenerator<PendingTicket[]> {
+    for await (const fields of this.#redis.hscanStream(this.#keys(dropId)[2], { count: GATE_BATCH })) {
+      const tickets: PendingTicket[] = [];
+      for (let at = 0; at < fields.length; at += 2) {
+        if (fields[at] !== '') tickets.push(decodeTicket(fields[at + 1], { dropId, userId: fields[at] }));
+      }
+      yield tickets;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import type { RedisClient } from './redis.ts';
+
+/** Servers add to the list a few times a second at most. */
+const FLUSH_MS = 200;
+
+/**
+ * The drops that buyers are using, so that the repair loops can look at those every second however many
+ * others there are. It is only a hint: the loops reach every drop in turn without it.
+ */
+export class Watchlist {
+  readonly #redis: RedisClient;
+  readonly #key: string;
+  readonly #unsent = new Set<string>();
+
+  constructor(redis: RedisClient, namespace: string) {
+    this.#redis = redis;
+    this.#key = `${namespace}:watchlist`;
+  }
+
+  /** Sent at once, so that it is in Redis before a server that dies could leave a ticket behind. */
+  addNow(dropIds: string[]): void {
+    if (dropIds.length > 0) this.#redis.sadd(this.#key, dropIds).catch(() => {});
+  }
+
+  addSoon(dropId: string): void {
+    if (this.#unsent.size === 0) setTimeout(() => this.#flush(), FLUSH_MS).unref();
+    this.#unsent.add(dropId);
+  }
+
+  #flush(): void {
+    this.addNow([...this.#unsent]);
+    this.#unsent.clear();
+  }
+
+  take(limit: number): Promise<string[]> {
+    return this.#redis.spop(this.#key, limit);
+  }
+}

@@ -1,0 +1,54 @@
+import { Batcher } from '../../core/batcher.ts';
+import type { Ticket } from '../../core/claim.ts';
+import { chunks } from '../../core/collections.ts';
+import { within } from '../../core/deadline.ts';
+import type { Engine } from '../engine.ts';
+import { Link, queueOf } from './link.ts';
+import { encodeMessage, TICKETS_PER_MESSAGE } from './messages.ts';
+
+/** Buyers wait this long for a confirm at most. */
+const CONFIRM_MS = 250;
+/** A broker that holds this many messages unconfirmed is sent no more until it catches up. */
+const MAX_UNCONFIRMED = 100;
+
+/** Sends tickets to the queue. A failure loses nothing: they are pending in their gate, which is the outbox. */
+export class Publisher {
+  readonly link: Link;
+  readonly #queue: string;
+  readonly #batcher = new Batcher<Ticket[], void>((batches) => this.#send(batches.flat()));
+  #unconfirmed = 0;
+
+  constructor(engine: Engine) {
+    this.link = new Link(engine);
+    this.#queue = queueOf(engine.namespace);
+  }
+
+  /** Resolves once the broker has them on disk, or promptly if it will not say so. */
+  async publish(tickets: Ticket[]): Promise<void> {
+    if (tickets.length > 0) await this.#batcher.add(tickets).catch(() => {});
+  }
+
+  /** Whether every message has been handed to a worker. False if the broker does not say. */
+  async isQueueDry(): Promise<boolean> {
+    const answer = this.link.channel?.checkQueue(this.#queue).catch(() => undefined);
+    return answer !== undefined && (await within(1000, answer, undefined))?.messageCount === 0;
+  }
+
+  async #send(tickets: Ticket[]): Promise<void[]> {
+    const { channel } = this.link;
+    if (!channel || this.#unconfirmed >= MAX_UNCONFIRMED) return [];
+    const confirms = [...chunks(tickets, TICKETS_PER_MESSAGE)].map((chunk) => {
+      this.#unconfirmed++;
+      return new Promise((confirmed) => {
+        channel.sendToQueue(
+          this.#queue,
+          encodeMessage(chunk),
+          { persistent: true, mandatory: true },
+          confirmed,
+        );
+      }).finally(() => this.#unconfirmed--);
+    });
+    await within(CONFIRM_MS, Promise.allSettled(confirms), undefined);
+    return [];
+  }
+}

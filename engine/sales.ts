@@ -1,0 +1,169 @@
+import type { Change } from '../core/api/operations.ts';
+import type { SaleInput } from '../core/api/sales.ts';
+import { changedFields } from '../core/changes.ts';
+import { unique } from '../core/collections.ts';
+import { newSeed } from '../core/draw.ts';
+import { blankDrop, type SaleDrop, type Snapshot, withKind, withoutKind } from '../core/drop.ts';
+import { Refusal } from '../core/refusal.ts';
+import { iso, isoOrNull } from '../core/views.ts';
+import { saveGroups } from '../db/groups.ts';
+import type { Engine } from './engine.ts';
+import type { Book } from './ledger/book.ts';
+import { noSuch, withQueue } from './snapshots.ts';
+
+const DEFAULT_PAY_WITHIN_SECONDS = 900;
+/** Buyers have claimed on the strength of these. */
+const FIXED_BY_CLAIMS = ['priceMinor', 'currency', 'mode', 'startsAt', 'groupId', 'rehearsal'];
+/** Its seed is public by then, so a raffle is never drawn again. */
+const FIXED_BY_DRAW = ['mode', 'endsAt'];
+
+export type SaleEdit = { id: string; apply(stored: SaleInput | undefined): SaleInput | Refusal };
+export type SaleOutcome = { action: 'create' | 'update' | 'unchanged'; fields: Change['fields'] };
+
+function inputOf({ terms: { seed: _seed, ...terms }, ...sale }: SaleDrop): SaleInput {
+  return {
+    ...terms,
+    stock: sale.stock,
+    startsAt: iso(sale.startsAt),
+    endsAt: iso(sale.endsAt),
+    visibleAt: isoOrNull(terms.visibleAt),
+    groupId: sale.groupId && withoutKind(sale.groupId),
+  };
+}
+
+/** The sale as `input` would have it. What has been sold stays sold. */
+function revised(book: Book, id: string, stored: SaleDrop | undefined, input: SaleInput): SaleDrop {
+  const { stock, startsAt, endsAt, groupId, ...terms } = input;
+  const base = stored ?? blankDrop(id, book.now);
+  const usualWindow = input.priceMinor > 0 && book.checkoutUrl ? DEFAULT_PAY_WITHIN_SECONDS : null;
+  return {
+    ...base,
+    kind: 'sale',
+    phase: Date.parse(endsAt) > book.now && Date.parse(endsAt) !== base.endsAt ? 'running' : base.phase,
+    stock,
+    remaining: base.remaining + stock - base.stock,
+    startsAt: Date.parse(startsAt),
+    endsAt: Date.parse(endsAt),
+    groupId: groupId ? withKind('sale', groupId) : null,
+    terms: {
+      ...terms,
+      description: terms.description ?? null,
+      imageUrl: terms.imageUrl ?? null,
+      sku: terms.sku ?? null,
+      listPriceMinor: terms.listPriceMinor ?? null,
+      admitPerSecond: terms.admitPerSecond ?? null,
+      visibleAt: terms.visibleAt ? Date.parse(terms.visibleAt) : null,
+      payWithinSeconds: terms.payWithinSeconds === undefined ? usualWindow : terms.payWithinSeconds,
+      seed: stored?.terms.seed ?? newSeed(),
+    },
+  };
+}
+
+const hasClaims = ({ drop, queuedTickets }: Snapshot): boolean => drop.counts.claims > 0 || queuedTickets > 0;
+
+function conflict(stored: Snapshot<SaleDrop>, stock: number, fields: Change['fields']): Refusal | undefined {
+  const { drop } = stored;
+  const least = drop.stock - drop.remaining + stored.queuedUnits;
+  if ('stock' in fields && stock < least) {
+    return new Refusal('conflict', `stock: must be at least ${least}, the units that are sold or queued`);
+  }
+  const claimed = hasClaims(stored) && FIXED_BY_CLAIMS.find((field) => field in fields);
+  if (claimed) return new Refusal('conflict', `${claimed}: cannot change once there are claims`);
+  const drawn =
+    drop.terms.mode === 'raffle' &&
+    drop.phase !== 'running' &&
+    FIXED_BY_DRAW.find((field) => field in fields);
+  return drawn ? new Refusal('conflict', `${drawn}: cannot change after the draw`) : undefined;
+}
+
+async function plan(
+  engine: Engine,
+  book: Book,
+  edit: SaleEdit,
+): Promise<(SaleOutcome & { sale: SaleDrop }) | Refusal> {
+  const id = withKind('sale', edit.id);
+  const row = book.drops.get(id) as SaleDrop | undefined;
+  if (row?.phase === 'deleted' && row.counts.claims > 0) {
+    return new Refusal('conflict', 'id: a sale of this id is still being removed; try again in two minutes');
+  }
+  const stored = row?.phase === 'deleted' ? undefined : row;
+  const before = stored && inputOf(stored);
+  const input = edit.apply(before);
+  if (input instanceof Refusal) return input;
+
+  const sale = revised(book, id, stored, input);
+  const fields = changedFields(before, inputOf(sale));
+  if (!stored) return { action: 'create', fields, sale };
+  if (Object.keys(fields).length === 0) return { action: 'unchanged', fields, sale };
+  return conflict(await withQueue(engine, stored), sale.stock, fields) ?? { action: 'update', fields, sale };
+}
+
+/** Creates or changes sales in one transaction. If any is refused, none is written. */
+export function saveSales(
+  engine: Engine,
+  operator: string,
+  edits: SaleEdit[],
+  { dryRun = false } = {},
+): Promise<(SaleOutcome | Refusal)[]> {
+  const ids = edits.map(({ id }) => withKind('sale', id));
+  return engine.ledger.change(ids, async (book) => {
+    const plans = await Promise.all(edits.map((edit) => plan(engine, book, edit)));
+    if (dryRun || plans.some((planned) => planned instanceof Refusal)) return plans;
+
+    const groupIds: string[] = [];
+    for (const { action, fields, sale } of plans as Exclude<(typeof plans)[number], Refusal>[]) {
+      if (action === 'unchanged') continue;
+      const { drop } = book.edit(book.drops.get(sale.id) ?? sale);
+      Object.assign(drop, sale, { version: drop.version, updatedAt: book.now });
+      book.record({ operator, action, subject: sale.id, fields });
+      if ('groupId' in fields && sale.groupId) groupIds.push(sale.groupId);
+    }
+    await saveGroups(
+      book.trx,
+      unique(groupIds)
+        .sort()
+        .map((id) => ({ id, cap: 1, membersOnly: false, campaign: null })),
+    );
+    return plans;
+  });
+}
+
+function changeSale<Value>(
+  engine: Engine,
+  id: string,
+  change: (book: Book, sale: SaleDrop) => Value | Promise<Value>,
+): Promise<Value | Refusal> {
+  const dropId = withKind('sale', id);
+  return engine.ledger.change<Value | Refusal>([dropId], (book) => {
+    const sale = book.drops.get(dropId) as SaleDrop | undefined;
+    return sale && sale.phase !== 'deleted' ? change(book, sale) : noSuch('sale');
+  });
+}
+
+export function setPaused(
+  engine: Engine,
+  operator: string,
+  id: string,
+  paused: boolean,
+): Promise<SaleDrop | Refusal> {
+  return changeSale(engine, id, (book, sale) => {
+    if (sale.paused === paused) return sale;
+    book.edit(sale).drop.paused = paused;
+    const fields = { paused: { from: !paused, to: paused } };
+    book.record({ operator, action: paused ? 'pause' : 'resume', subject: sale.id, fields });
+    return sale;
+  });
+}
+
+/** The row stays for a while, so that a ticket which was just admitted meets a refusal and not a new sale. */
+export function deleteSale(engine: Engine, operator: string, id: string): Promise<Refusal | undefined> {
+  return changeSale(engine, id, async (book, sale) => {
+    if (!sale.terms.rehearsal && hasClaims(await withQueue(engine, sale))) {
+      return new Refusal('conflict', 'A sale with claims cannot be deleted. Pause it, or end it.');
+    }
+    book.edit(sale).drop.phase = 'deleted';
+    sale.payDueAt = null;
+    book.record({ operator, action: 'delete', subject: sale.id, fields: {} });
+    return undefined;
+  });
+}

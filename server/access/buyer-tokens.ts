@@ -1,0 +1,96 @@
+import { createVerifier } from 'fast-jwt';
+import { LRUCache } from 'lru-cache';
+import { userId } from '../../core/api/fields.ts';
+import type { Buyer } from '../../core/claim.ts';
+import { Refusal } from '../../core/refusal.ts';
+import type { ServerSettings } from '../../core/settings.ts';
+
+const CLOCK_TOLERANCE_SECONDS = 10;
+const MAX_TOKEN_LENGTH = 4096;
+const MAX_NAME_LENGTH = 64;
+/** A journey is several calls with one token, close together. */
+const REMEMBERED_TOKENS = 20_000;
+
+type Payload = { sub?: unknown; exp?: unknown; name?: unknown };
+/** Gives undefined for a token that is not valid, and throws if that cannot be known just now. */
+type Verify = (token: string) => Payload | undefined | Promise<Payload | undefined>;
+
+function bySecret(settings: ServerSettings): Verify {
+  const { SECKILL_JWT_ISSUER: allowedIss, SECKILL_JWT_AUDIENCE: allowedAud } = settings;
+  const requiredClaims = ['exp', allowedIss && 'iss', allowedAud && 'aud'].flatMap((claim) => claim || []);
+  const options = { requiredClaims, allowedIss, allowedAud, clockTolerance: CLOCK_TOLERANCE_SECONDS * 1000 };
+  const verifiers = [settings.SECKILL_JWT_SECRET, settings.SECKILL_JWT_PREVIOUS_SECRET].flatMap((key) =>
+    key ? createVerifier({ ...options, key, algorithms: ['HS256'] }) : [],
+  );
+  return (token) => {
+    for (const verify of verifiers) {
+      try {
+        return verify(token) as Payload;
+      } catch {
+        // The next secret may be the one.
+      }
+    }
+    return undefined;
+  };
+}
+
+async function byPublishedKeys(settings: ServerSettings, url: string): Promise<Verify> {
+  const { createRemoteJWKSet, errors, jwtVerify } = await import('jose');
+  // A token with a key id that is new to us fetches the keys again, at most once a second.
+  const published = createRemoteJWKSet(new URL(url), { timeoutDuration: 1500, cooldownDuration: 1000 });
+  const options = {
+    algorithms: ['RS256', 'PS256', 'ES256', 'ES384', 'EdDSA'],
+    issuer: settings.SECKILL_JWT_ISSUER,
+    audience: settings.SECKILL_JWT_AUDIENCE,
+    clockTolerance: CLOCK_TOLERANCE_SECONDS,
+  };
+  return async (token) => {
+    let outage: unknown;
+    const keyFor = (...header: Parameters<typeof published>): ReturnType<typeof published> =>
+      published(...header).catch((error: unknown) => {
+        const tokensFault =
+          error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys;
+        if (!tokensFault) outage = error;
+        throw error;
+      });
+    const verified = await jwtVerify(token, keyFor, options).catch(() => undefined);
+    if (outage) throw new Error('The keys at SECKILL_JWKS_URL cannot be fetched', { cause: outage });
+    return verified?.payload;
+  };
+}
+
+function displayName(name: unknown): string | null {
+  if (typeof name !== 'string') return null;
+  // Cutting may split a surrogate pair, whose first half then goes too.
+  return name
+    .slice(0, MAX_NAME_LENGTH)
+    .replace(/[\uD800-\uDBFF]$/, '')
+    .toWellFormed();
+}
+
+export type BuyerTokens = (token: string) => Buyer | Refusal | Promise<Buyer | Refusal>;
+
+export async function buyerTokens(settings: ServerSettings): Promise<BuyerTokens> {
+  const url = settings.SECKILL_JWKS_URL;
+  const verify = url ? await byPublishedKeys(settings, url) : bySecret(settings);
+  const remembered = new LRUCache<string, Buyer & { until: number }>({ max: REMEMBERED_TOKENS });
+
+  function accept(token: string, payload: Payload | undefined): Buyer | Refusal {
+    if (typeof payload?.exp !== 'number') return new Refusal('unauthenticated');
+    const sub = userId.safeParse(payload.sub);
+    if (!sub.success)
+      return new Refusal('unauthenticated', 'The token\'s "sub" must be a string of 1 to 128 characters.');
+    // Checked afresh each minute, so that a key which the shop has withdrawn stops working.
+    const until = Math.min(payload.exp * 1000, Date.now() + 60_000);
+    const buyer = { userId: sub.data, name: displayName(payload.name), until };
+    remembered.set(token, buyer);
+    return buyer;
+  }
+
+  return (token) => {
+    const known = remembered.get(token);
+    if (known && Date.now() < known.until) return known;
+    const payload = token.length <= MAX_TOKEN_LENGTH ? verify(token) : undefined;
+    return payload instanceof Promise ? payload.then((late) => accept(token, late)) : accept(token, payload);
+  };
+}

@@ -1,0 +1,42 @@
+import { pipeline } from 'node:stream/promises';
+import { stringify } from 'csv-stringify/sync';
+import type { Response } from 'express';
+import type { Page } from '../../core/api/fields.ts';
+
+/** Small enough that making one page does not hold up buyers on the same server. */
+export const ROWS_PER_PAGE = 2000;
+const STALL_MS = 30_000;
+
+/** What a spreadsheet would round, or read as a date or a power of ten. Short whole numbers survive. */
+const LOOKS_NUMERIC = /^(?![1-9]\d{0,10}$)\d[\d.,:/e+-]*$/i;
+
+/** A tab after such a text keeps it text, and cannot be seen. */
+const keptAsText = (value: string): string => (LOOKS_NUMERIC.test(value) ? `${value}\t` : value);
+
+/** Streams every page as a file that Excel opens rightly, with one page in memory at a time. */
+export async function sendCsv<Row extends object>(
+  response: Response,
+  name: string,
+  columns: string[],
+  pageAfter: (after?: string) => Promise<Page<Row>>,
+): Promise<undefined> {
+  const options = {
+    columns,
+    record_delimiter: 'windows',
+    quoted_match: /[\t\r\n]/,
+    escape_formulas: true,
+    cast: { string: keptAsText },
+  } as const;
+  // Read before the headers go out, so that an outage is a refusal. A later one breaks the download off.
+  let page = await pageAfter();
+  async function* text(): AsyncGenerator<string> {
+    yield `\uFEFF${columns.join(',')}\r\n`;
+    for (; ; page = await pageAfter(page.next)) {
+      yield stringify(page.items, options);
+      if (page.next === null) return;
+    }
+  }
+  response.attachment(name).set('cache-control', 'no-store').setTimeout(STALL_MS);
+  await pipeline(text, response);
+  return undefined;
+}

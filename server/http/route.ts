@@ -1,0 +1,68 @@
+import type { Request, Response } from 'express';
+import type { z } from 'zod';
+import type { Buyer } from '../../core/claim.ts';
+import type { Refusal, RefusalCode } from '../../core/refusal.ts';
+import type { Area, Operator } from '../../core/roles.ts';
+import type { Limits } from '../../core/settings.ts';
+import type { Reply } from './reply.ts';
+
+/** Anyone; a signed-in buyer within one of their limits; or an operator whose role covers an area. */
+export type Access = 'public' | { limit: keyof Limits; optional?: true } | { area: Area | 'any' };
+
+type Who<Of extends Access> = Of extends { optional: true }
+  ? Buyer | undefined
+  : Of extends { limit: string }
+    ? Buyer
+    : Of extends { area: string }
+      ? Operator
+      : undefined;
+
+export type Call<Of extends Access, Params, Query, Body> = {
+  who: Who<Of>;
+  params: Params;
+  query: Query;
+  body: Body;
+  /** From `Prefer: wait`, on a route that `waits`. */
+  waitMs: number;
+  request: Request;
+  response: Response;
+};
+
+/** A value goes out as JSON with 200. Undefined means that the handler has answered by itself. */
+type Answer<Value> = Value | Refusal | Reply | undefined;
+
+/** One description of a call, which gives its checks, its handler's types and its OpenAPI entry. */
+export type Route<
+  Of extends Access = Access,
+  Params = unknown,
+  Query = unknown,
+  Body = unknown,
+  Value = unknown,
+> = {
+  method: 'get' | 'post' | 'put' | 'delete';
+  path: string;
+  summary: string;
+  access: Of;
+  params?: z.ZodType<Params>;
+  query?: z.ZodType<Query>;
+  headers?: z.ZodObject;
+  body?: z.ZodType<Body>;
+  /** The schema of a JSON answer, or the media type of another. Left out for no content. */
+  returns?: z.ZodType<Value> | string;
+  /** The statuses of success, where that is not just 200. */
+  statuses?: number[];
+  /** Takes a file of up to this many bytes, as `request.body`. */
+  uploadBytes?: number;
+  waits?: true;
+  /** May take longer than the deadline of other calls. */
+  slow?: true;
+  /** Runs before the token is even read, to turn away what needs no more work. */
+  screen?(params: Params): Promise<Reply | Refusal | undefined>;
+  /** Told of each refusal of a call that passed the screen. */
+  refused?(params: Params, code: RefusalCode): void;
+  handle(call: Call<Of, Params, Query, Body>): Answer<NoInfer<Value>> | Promise<Answer<NoInfer<Value>>>;
+};
+
+export const route = <const Of extends Access, Params, Query, Body, Value>(
+  description: Route<Of, Params, Query, Body, Value>,
+): Route => description as unknown as Route;

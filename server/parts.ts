@@ -1,0 +1,20 @@
+import type { ServerSettings } from '../core/settings.ts';
+import type { Claims } from '../engine/claiming/claims.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { orderActions } from '../engine/orders.ts';
+import type { Publisher } from '../engine/queue/publisher.ts';
+import type { SharedReads } from './shared-reads.ts';
+import type { Stream } from './stream.ts';
+
+/** What the routes are built from. `startServer` makes one of each. */
+export type Parts = {
+  settings: ServerSettings;
+  engine: Engine;
+  publisher: Publisher;
+  claims: Claims;
+  orders: ReturnType<typeof orderActions>;
+  reads: SharedReads;
+  stream: Stream;
+  /** Whether the server has more in hand than it can finish promptly. */
+  isOverloaded(): boolean;
+};

@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { dropId, instant, pageOf, userId } from '../../core/api/fields.ts';
+import { Movement, MovementType, Order, OrderStatus, Payment } from '../../core/api/orders.ts';
+import { withKind } from '../../core/drop.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { listMovements } from '../../db/movements.ts';
+import { findOrder, findOrders } from '../../engine/orders.ts';
+import { findDrop, noSuch } from '../../engine/snapshots.ts';
+import { ROWS_PER_PAGE, sendCsv } from '../http/csv.ts';
+import { type Route, route } from '../http/route.ts';
+import type { Parts } from '../parts.ts';
+import { afterRow, ByDropId, ByRowId } from './inputs.ts';
+
+const access = { area: 'orders' } as const;
+const time = instant.transform(Date.parse).optional();
+const Period = z.object({ from: time, to: time.describe('Not included'), type: MovementType.optional() });
+
+export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
+  const acting = (type: 'cancel' | 'extend', summary: string): Route =>
+    route({
+      method: 'post',
+      path: `/api/admin/orders/:id/${type}`,
+      summary,
+      access,
+      params: ByRowId,
+      returns: Order,
+      handle: ({ params, who }) => orders.add({ type, orderId: params.id, operator: who.name }),
+    });
+
+  return [
+    route({
+      method: 'post',
+      path: '/api/admin/orders/:id/pay',
+      summary: 'Report a payment. Safe to repeat. One that is late, wrong or doubled becomes a refund due',
+      access,
+      params: ByRowId,
+      body: Payment,
+      returns: Order,
+      handle: ({ params, body }) => orders.add({ type: 'pay', orderId: params.id, payment: body }),
+    }),
+    acting('cancel', 'Cancel a live order. If it was paid, a refund is due'),
+    acting('extend', 'Double the payment window, once'),
+
+    route({
+      method: 'get',
+      path: '/api/admin/orders/:id',
+      summary: 'An order',
+      access,
+      params: ByRowId,
+      returns: Order,
+      handle: async ({ params }) => (await findOrder(engine, params.id)) ?? noSuch('order'),
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/admin/orders',
+      summary: 'Search orders, newest first',
+      access,
+      query: z.object({
+        saleId: dropId.optional(),
+        userId: userId.optional(),
+        status: OrderStatus.optional(),
+        after: afterRow,
+      }),
+      returns: pageOf(Order),
+      handle: ({ query: { saleId, ...filter } }) =>
+        findOrders(engine, { ...filter, dropId: saleId && withKind('sale', saleId) }),
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/admin/sales/:id/orders',
+      summary: "A sale's orders, oldest first",
+      access,
+      params: ByDropId,
+      query: z.object({ status: OrderStatus.optional(), after: afterRow }),
+      returns: pageOf(Order),
+      async handle({ params, query }) {
+        const sale = await findDrop(engine, 'sale', params.id);
+        return sale instanceof Refusal ? sale : findOrders(engine, { ...query, dropId: sale.id }, 'asc');
+      },
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/admin/sales/:id/orders.csv',
+      summary: "All of a sale's orders, for a spreadsheet",
+      access,
+      params: ByDropId,
+      returns: 'text/csv',
+      slow: true,
+      async handle({ params, response }) {
+        const sale = await findDrop(engine, 'sale', params.id);
+        if (sale instanceof Refusal) return sale;
+        return sendCsv(response, `${params.id}-orders.csv`, Object.keys(Order.shape), (after) =>
+          findOrders(engine, { dropId: sale.id, after }, 'asc', ROWS_PER_PAGE),
+        );
+      },
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/admin/statement',
+      summary: 'Every movement of money, oldest first',
+      access,
+      query: Period.extend({ after: afterRow }),
+      returns: pageOf(Movement),
+      handle: ({ query }) => listMovements(engine.db, query),
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/admin/statement.csv',
+      summary: 'The statement, for a spreadsheet',
+      access,
+      query: Period,
+      returns: 'text/csv',
+      slow: true,
+      handle: ({ query, response }) =>
+        sendCsv(response, 'statement.csv', Object.keys(Movement.shape), (after) =>
+          listMovements(engine.db, { ...query, after }, ROWS_PER_PAGE),
+        ),
+    }),
+  ];
+}

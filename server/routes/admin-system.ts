@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { dropId, pageOf, text } from '../../core/api/fields.ts';
+import { Audit, Change, EventStatus, Me, StoredEvent } from '../../core/api/operations.ts';
+import { listChanges } from '../../db/changes.ts';
+import { listEvents } from '../../db/events.ts';
+import { audit } from '../../engine/audit/audit.ts';
+import { replayEvent } from '../../engine/events.ts';
+import { type Route, route } from '../http/route.ts';
+import type { Parts } from '../parts.ts';
+import { afterNumber, afterRow, ByRowId } from './inputs.ts';
+
+const access = { area: 'system' } as const;
+
+export const adminSystemRoutes = ({ engine }: Parts): Route[] => [
+  route({
+    method: 'get',
+    path: '/api/admin/me',
+    summary: 'The name and role of your key',
+    access: { area: 'any' },
+    returns: Me,
+    handle: ({ who }) => who,
+  }),
+
+  route({
+    method: 'get',
+    path: '/api/admin/events',
+    summary: 'Webhook events, newest first',
+    access,
+    query: z.object({ status: EventStatus.optional(), after: afterRow }),
+    returns: pageOf(StoredEvent),
+    handle: ({ query }) => listEvents(engine.db, query),
+  }),
+
+  route({
+    method: 'post',
+    path: '/api/admin/events/:id/replay',
+    summary: 'Send an event again, under the same id',
+    access,
+    params: ByRowId,
+    returns: StoredEvent,
+    handle: ({ params, who }) => replayEvent(engine, who.name, params.id),
+  }),
+
+  route({
+    method: 'get',
+    path: '/api/admin/changes',
+    summary: 'Who changed what and when, newest first',
+    access,
+    query: z.object({ subject: text(1, 80).optional(), after: afterNumber }),
+    returns: pageOf(Change),
+    handle: ({ query }) => listChanges(engine.db, query),
+  }),
+
+  route({
+    method: 'get',
+    path: '/api/admin/audit',
+    summary: 'Check the promises, for every drop or for one id',
+    access,
+    query: z.object({ id: dropId.optional() }),
+    returns: Audit,
+    slow: true,
+    handle: ({ query }) => audit(engine, query.id),
+  }),
+];

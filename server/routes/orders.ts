@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { pageOf } from '../../core/api/fields.ts';
+import { Order } from '../../core/api/orders.ts';
+import { findOrder, findOrders } from '../../engine/orders.ts';
+import { noSuch } from '../../engine/snapshots.ts';
+import { type Route, route } from '../http/route.ts';
+import type { Parts } from '../parts.ts';
+import { afterRow, ByRowId } from './inputs.ts';
+
+export const orderRoutes = ({ engine, orders }: Parts): Route[] => [
+  route({
+    method: 'get',
+    path: '/api/orders',
+    summary: 'Your orders, newest first',
+    access: { limit: 'read' },
+    query: z.object({ after: afterRow }),
+    returns: pageOf(Order),
+    handle: ({ who, query }) => findOrders(engine, { userId: who.userId, after: query.after }),
+  }),
+
+  route({
+    method: 'get',
+    path: '/api/orders/:id',
+    summary: 'One of your orders',
+    access: { limit: 'read' },
+    params: ByRowId,
+    returns: Order,
+    async handle({ who, params }) {
+      const order = await findOrder(engine, params.id);
+      return order?.userId === who.userId ? order : noSuch('order');
+    },
+  }),
+
+  route({
+    method: 'post',
+    path: '/api/orders/:id/cancel',
+    summary: 'Cancel your unpaid order',
+    access: { limit: 'write' },
+    params: ByRowId,
+    returns: Order,
+    handle: ({ who, params }) => orders.add({ type: 'withdraw', orderId: params.id, userId: who.userId }),
+  }),
+];

@@ -1,0 +1,109 @@
+import type { ServerResponse } from 'node:http';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import type { StreamEvents } from '../core/api/stream.ts';
+import { chunks } from '../core/collections.ts';
+import { type Drop, withoutKind, withoutQueue } from '../core/drop.ts';
+import { Refusal } from '../core/refusal.ts';
+import { envelopeView, saleView } from '../core/views.ts';
+import { publicNews } from '../db/drop-lists.ts';
+import type { Engine } from '../engine/engine.ts';
+
+const MAX_STREAMS = 20_000;
+const TICK_MS = 400;
+/** A change is stamped before it commits, and by another machine's clock. */
+const OVERLAP_MS = 3000;
+const MAX_DROPS_PER_TICK = 200;
+const HEARTBEAT_MS = 15_000;
+/** A client that leaves this much unread, beyond what the kernel holds, is dropped. */
+const MAX_UNREAD_BYTES = 64 * 1024;
+const WRITES_PER_TURN = 500;
+
+const event = <Name extends keyof StreamEvents>(name: Name, data: StreamEvents[Name]): string =>
+  `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`;
+
+function eventOf(drop: Drop, now: number): string {
+  if (drop.kind === 'envelope') {
+    return event('campaign', {
+      id: withoutKind(drop.groupId as string),
+      envelope: envelopeView(withoutQueue(drop), now),
+    });
+  }
+  const { id, state, stock, remaining, unpaid, waiting, startsAt, endsAt } = saleView(
+    withoutQueue(drop),
+    now,
+  );
+  return event('sale', { id, state, stock, remaining, unpaid, waiting, startsAt, endsAt });
+}
+
+/** Server-sent events. However much happens, a tick costs one query and one write to each client. */
+export class Stream {
+  readonly #engine: Engine;
+  readonly #clients = new Set<ServerResponse>();
+  /** The latest event of each drop that changed in the last few seconds. */
+  #recent = new Map<string, string>();
+  #running = false;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
+
+  get count(): number {
+    return this.#clients.size;
+  }
+
+  add(response: ServerResponse): Refusal | undefined {
+    if (this.#clients.size >= MAX_STREAMS)
+      return new Refusal('unavailable', 'Too many streams are open. Poll instead.', 30);
+    response.writeHead(200, {
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-store',
+      'x-accel-buffering': 'no',
+    });
+    // What the client read just before may have come from a cache, so it gets the recent events too.
+    response.write(`retry: 3000\n\n${[...this.#recent.values()].join('')}`);
+    if (response.destroyed) return undefined;
+    this.#clients.add(response.on('close', () => this.#clients.delete(response)));
+    if (!this.#running) void this.#run();
+    return undefined;
+  }
+
+  close(): void {
+    for (const client of this.#clients) client.end();
+    this.#clients.clear();
+  }
+
+  async #run(): Promise<void> {
+    this.#running = true;
+    let since = Date.now();
+    let sentAt = since;
+    while (this.#clients.size > 0) {
+      const now = Date.now();
+      const text = await this.#news(since, now).catch(() => undefined);
+      if (text !== undefined) since = now;
+      if (text || now - sentAt >= HEARTBEAT_MS) {
+        sentAt = now;
+        await this.#broadcast(Buffer.from(text || ':\n\n'));
+      }
+      await sleep(TICK_MS, undefined, { ref: false });
+    }
+    this.#recent.clear();
+    this.#running = false;
+  }
+
+  async #news(since: number, now: number): Promise<string> {
+    const drops = await publicNews(this.#engine.db, since - OVERLAP_MS, now, MAX_DROPS_PER_TICK);
+    const before = this.#recent;
+    this.#recent = new Map(drops.map((drop) => [drop.id, eventOf(drop, now)]));
+    return [...this.#recent].flatMap(([id, text]) => (before.get(id) === text ? [] : text)).join('');
+  }
+
+  async #broadcast(bytes: Buffer): Promise<void> {
+    for (const clients of chunks([...this.#clients], WRITES_PER_TURN)) {
+      for (const client of clients) {
+        if (client.writableLength > MAX_UNREAD_BYTES) client.destroy();
+        else if (!client.writableEnded) client.write(bytes);
+      }
+      await nextTurn();
+    }
+  }
+}

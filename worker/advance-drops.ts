@@ -1,0 +1,59 @@
+import { type Drop, type EnvelopeDrop } from '../core/drop.ts';
+import { dueDrops } from '../db/drops.ts';
+import type { Engine } from '../engine/engine.ts';
+import { announceEnvelope } from '../engine/kinds/envelope.ts';
+import { dismissLine } from '../engine/kinds/line.ts';
+import { rulesOf } from '../engine/kinds/rules.ts';
+import type { Book } from '../engine/ledger/book.ts';
+import type { Loop } from './loop.ts';
+
+const DROPS_PER_TURN = 250;
+
+/** Nothing is refunded, drawn or finished while the gate could still hold or admit a ticket. */
+async function mayAdvance(engine: Engine, drop: Drop): Promise<boolean> {
+  if (drop.phase === 'scheduled' || drop.phase === 'unfunded') return true;
+  const gate = await engine.gate.state(drop.id);
+  const quiet = gate.version === drop.version && !gate.held && gate.queuedTickets === 0;
+  if (!quiet) engine.watchlist.addSoon(drop.id);
+  return quiet && (drop.phase === 'closed' || gate.now >= drop.endsAt);
+}
+
+async function advance(book: Book, drop: Drop): Promise<void> {
+  if (drop.phase === 'scheduled') {
+    book.edit(drop).drop.phase = 'running';
+    announceEnvelope(book, drop as EnvelopeDrop, 'envelope.announced');
+  } else if (drop.phase !== 'closed') {
+    rulesOf(drop).close(book, drop);
+  } else if (drop.counts.waiting > 0) {
+    await dismissLine(book, drop);
+  } else {
+    book.edit(drop).drop.phase = 'finished';
+  }
+}
+
+/** Announces, closes and finishes drops when their time has come. */
+export const advanceDrops = (engine: Engine): Loop => ({
+  name: 'advance-drops',
+  pauseMs: 200,
+  async runOnce(): Promise<boolean> {
+    const phases = ['scheduled', 'unfunded', 'running', 'closed'] as const;
+    const due = (
+      await Promise.all(phases.map((phase) => dueDrops(engine.db, phase, Date.now(), DROPS_PER_TURN)))
+    ).flat();
+    const allowed = await Promise.all(due.map((drop) => mayAdvance(engine, drop).catch(() => false)));
+    const ready = due.filter((_, index) => allowed[index]);
+    if (ready.length === 0) return false;
+
+    await engine.ledger.change(
+      ready.map(({ id }) => id),
+      async (book) => {
+        for (const { id, version } of ready) {
+          const drop = book.drops.get(id);
+          // If it has changed since the gate was asked, the next turn decides.
+          if (drop?.version === version) await advance(book, drop);
+        }
+      },
+    );
+    return true;
+  },
+});

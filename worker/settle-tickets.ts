@@ -1,0 +1,48 @@
+import { within } from '../core/deadline.ts';
+import type { Engine } from '../engine/engine.ts';
+import type { Consumer, Delivery } from '../engine/queue/consumer.ts';
+import { settle } from '../engine/settle.ts';
+import type { Loop } from './loop.ts';
+
+/** Bounds how long a drop stays locked. Two such batches still reach a gate in one atomic step. */
+const MAX_TICKETS = 1750;
+const IDLE_MS = 200;
+
+/** Merges the waiting messages into one transaction, syncs, then acks. */
+export class SettleTickets implements Loop {
+  readonly name = 'settle-tickets';
+  readonly pauseMs = 250;
+  readonly #engine: Engine;
+  readonly #consumer: Consumer;
+  /** An outage is not a bad message: a batch that failed is held and tried again, never sent back. */
+  #held: Delivery[] = [];
+  /** The batch before, on its way to the gates while the next one is in MySQL. */
+  #finishing: Promise<void> = Promise.resolve();
+
+  constructor(engine: Engine, consumer: Consumer) {
+    this.#engine = engine;
+    this.#consumer = consumer;
+  }
+
+  async runOnce(): Promise<boolean> {
+    if (this.#held.length === 0) this.#held = this.#consumer.take(MAX_TICKETS);
+    const deliveries = this.#held;
+    if (deliveries.length === 0) {
+      await within(IDLE_MS, this.#consumer.arrival(), undefined);
+      return true;
+    }
+    const finish = await settle(
+      this.#engine,
+      deliveries.flatMap(({ tickets }) => tickets),
+    );
+    this.#held = [];
+    await this.#finishing;
+    this.#finishing = finish().then(() => deliveries.forEach((delivery) => delivery.ack()));
+    return true;
+  }
+
+  /** Resolves when all that was committed has been acked. */
+  finished(): Promise<void> {
+    return this.#finishing;
+  }
+}

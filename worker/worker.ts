@@ -1,0 +1,65 @@
+import { within } from '../core/deadline.ts';
+import type { EngineSettings } from '../core/settings.ts';
+import { openEngine } from '../engine/engine.ts';
+import type { Log } from '../engine/log.ts';
+import { Consumer } from '../engine/queue/consumer.ts';
+import { Publisher } from '../engine/queue/publisher.ts';
+import { advanceDrops } from './advance-drops.ts';
+import { CompareVersions } from './compare-versions.ts';
+import { DeliverEvents } from './deliver-events.ts';
+import { drawRaffles } from './draw-raffles.ts';
+import { expireOrders } from './expire-orders.ts';
+import { keepRunning, type Loop } from './loop.ts';
+import { prune } from './prune.ts';
+import { RepublishTickets } from './republish-tickets.ts';
+import { SettleTickets } from './settle-tickets.ts';
+
+/** What is not done by then is done again by the next worker. */
+const DRAIN_MS = 3000;
+
+export async function startWorker(settings: EngineSettings, log: Log): Promise<{ stop(): Promise<void> }> {
+  const engine = await openEngine(settings, log);
+  // Two connections: a broker that blocks publishers would block acks on the same one too.
+  const consumer = new Consumer(engine);
+  const publisher = new Publisher(engine);
+  const close = async (): Promise<void> => {
+    await Promise.all([consumer.link.stop(), publisher.link.stop()]);
+    await engine.close();
+  };
+  await Promise.all([consumer.link.start(), publisher.link.start()]).catch(async (error: unknown) => {
+    await close();
+    throw error;
+  });
+
+  const stopping = new AbortController();
+  const { SECKILL_WEBHOOK_URL: url, SECKILL_WEBHOOK_SECRET: secret } = settings;
+  const deliver = url && secret ? new DeliverEvents(engine, url, secret) : undefined;
+  const settle = new SettleTickets(engine, consumer);
+  const republish = new RepublishTickets(engine, publisher, consumer);
+  const loops: Loop[] = [
+    settle,
+    new CompareVersions(engine, (dropId) => republish.watch(dropId)),
+    republish,
+    expireOrders(engine),
+    advanceDrops(engine),
+    drawRaffles(engine, stopping.signal),
+    prune(engine),
+    ...(deliver ? [deliver] : []),
+  ];
+  const running = Promise.all(loops.map((loop) => keepRunning(loop, log, stopping.signal)));
+  log.info('The worker is running');
+
+  return {
+    async stop(): Promise<void> {
+      stopping.abort();
+      consumer.wake();
+      await within(
+        DRAIN_MS,
+        running.then(() => settle.finished()),
+        undefined,
+      );
+      await deliver?.stop();
+      await close();
+    },
+  };
+}
