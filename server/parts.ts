@@ -16,5 +16,5 @@ export type Parts = {
   reads: SharedReads;
   stream: Stream;
   /** Whether the server has more in hand than it can finish promptly. */
-  isOverloaded(): boolean;
+  isOverloaded: () => boolean;
 };
