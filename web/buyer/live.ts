@@ -2,7 +2,6 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import type { StreamEvents } from '../../core/api/stream.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { type Resource, useResource } from './resource.ts';
-import { jittered } from './retry.ts';
 import { useSite } from './site.tsx';
 
 const POLL_MS = 2500;
@@ -16,43 +15,48 @@ type Source<Data, Name extends keyof StreamEvents> = {
   key?: unknown;
   event: Name;
   apply: (data: Data, event: StreamEvents[Name]) => Data;
+  /** Whether an event hints at more than it tells, such as a sale that is new. */
+  hintsAtMore?: (data: Data, event: StreamEvents[Name]) => boolean;
 };
 
 /** A resource that the stream keeps current, or polling while there is no stream. */
 export function useLive<Data, Name extends keyof StreamEvents>(source: Source<Data, Name>): Resource<Data> {
   const { stream } = useSite();
   const [connected, setConnected] = useState(false);
+  const [behind, setBehind] = useState(false);
   const latest = useRef(new Map<string, { at: number; event: StreamEvents[Name] }>());
 
   async function load(): Promise<Data | Refusal> {
+    setBehind(false);
     const since = performance.now() - CACHED_MS;
     const answer = await source.load();
     if (answer instanceof Refusal) return answer;
     const newer = [...latest.current.values()].filter(({ at }) => at > since);
     return newer.reduce<Data>((data, { event }) => source.apply(data, event), answer);
   }
-  const everyMs = (): number => (connected ? POLL_BESIDE_STREAM_MS : POLL_MS);
+  const everyMs = (): number => (connected && !behind ? POLL_BESIDE_STREAM_MS : POLL_MS);
   const resource = useResource(load, { key: source.key, everyMs });
 
   useEffect(
     () =>
       stream.listen({
-        connected: setConnected,
+        connected(isConnected) {
+          setConnected(isConnected);
+          // What changed while there was no stream is in no event.
+          setBehind(true);
+        },
         event(name, data) {
           if ((name as string) !== source.event) return;
           const event = data as StreamEvents[Name];
           latest.current.set(event.id, { at: performance.now(), event });
-          resource.update((current) => source.apply(current, event));
+          resource.update((current) => {
+            if (source.hintsAtMore?.(current, event)) setBehind(true);
+            return source.apply(current, event);
+          });
         },
       }),
     [stream],
   );
-
-  useEffect(() => {
-    // Whatever changed just before the stream opened is in no event.
-    const timer = connected ? setTimeout(() => void resource.reload(), jittered(CACHED_MS)) : undefined;
-    return () => clearTimeout(timer);
-  }, [connected, source.key]);
 
   return resource;
 }

@@ -3,6 +3,7 @@ import { useRef, useState } from 'preact/hooks';
 import type { Campaign } from '../../../core/api/campaigns.ts';
 import type { Envelope } from '../../../core/api/envelopes.ts';
 import { Refusal } from '../../../core/refusal.ts';
+import { useNow } from '../../shared/clock.ts';
 import { Link, useTitle } from '../../shared/router.tsx';
 import { useLive } from '../live.ts';
 import { Action } from '../parts/action.tsx';
@@ -12,6 +13,37 @@ import { SignIn } from '../parts/sign-in.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 import { EnvelopeFace, EnvelopeNews, OpenablePacket, Packet } from './packet.tsx';
+
+/** How long a finished envelope keeps its place from the next, for its last answers to be seen. */
+const LINGER_MS = 5000;
+
+const isOn = ({ state }: Envelope): boolean => state === 'upcoming' || state === 'open';
+
+/** The campaign's envelope is the earliest that is still on. */
+function withNews(campaign: Campaign, news: Envelope): Campaign {
+  const { envelope } = campaign;
+  const replaces =
+    !envelope ||
+    envelope.id === news.id ||
+    (isOn(news) && (!isOn(envelope) || news.startsAt < envelope.startsAt));
+  return replaces ? { ...campaign, envelope: news } : campaign;
+}
+
+/** The campaign's envelope, or the one before it for as long as what the user got should stay in view. */
+function useShownEnvelope(current: Envelope | null | undefined): Envelope | undefined {
+  const now = useNow(useSite().clock);
+  const shown = useRef<{ envelope: Envelope; at: number } | undefined>(undefined);
+  const last = shown.current;
+  const mayLinger = (next: Envelope): boolean => Date.parse(next.startsAt) - now > LINGER_MS;
+  if (
+    last &&
+    (!current || (current.id !== last.envelope.id && now - last.at < LINGER_MS && mayLinger(current)))
+  ) {
+    return isOn(last.envelope) ? { ...last.envelope, state: 'ended' } : last.envelope;
+  }
+  if (current) shown.current = { envelope: current, at: now };
+  return current ?? undefined;
+}
 
 function Enrol({ id, onEnrolled }: { id: string; onEnrolled: () => Promise<void> }): VNode {
   const { api } = useSite();
@@ -45,15 +77,13 @@ export function CampaignPage({ id }: { id: string }): VNode {
   const live = useLive({
     load: () => api.get<Campaign>(`/api/campaigns/${id}`),
     event: 'campaign',
-    apply: (campaign, event) => (event.id === id ? { ...campaign, envelope: event.envelope } : campaign),
+    apply: (campaign, event) => (event.id === id ? withNews(campaign, event.envelope) : campaign),
+    // The next envelope may have been announced while this one was still open.
+    hintsAtMore: (_campaign, event) => event.id === id && !isOn(event.envelope),
   });
   const campaign = live.data;
   useTitle(campaign?.title);
-
-  // A finished envelope leaves the campaign at once, but what the user got should stay until the next one.
-  const last = useRef<Envelope | undefined>(undefined);
-  if (campaign?.envelope) last.current = campaign.envelope;
-  const envelope = campaign?.envelope ?? (last.current && finished(last.current));
+  const envelope = useShownEnvelope(campaign?.envelope);
   if (!campaign) return <Pending refusal={live.refusal} />;
 
   const mayGrab = buyer && (campaign.enrolled || campaign.enrolment === 'none');
@@ -110,6 +140,3 @@ export function CampaignPage({ id }: { id: string }): VNode {
     </>
   );
 }
-
-const finished = (envelope: Envelope): Envelope =>
-  envelope.state === 'open' || envelope.state === 'upcoming' ? { ...envelope, state: 'ended' } : envelope;

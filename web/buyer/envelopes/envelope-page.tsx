@@ -12,6 +12,9 @@ import { useText } from '../text/text.ts';
 import { EnvelopeFace, EnvelopeNews, OpenablePacket, Packet } from './packet.tsx';
 import { Shares } from './shares.tsx';
 
+const isSettled = ({ state, claimedMinor, refundedMinor, amountMinor }: Envelope): boolean =>
+  state === 'expired' || claimedMinor + refundedMinor === amountMinor;
+
 function CopyLink({ id }: { id: string }): VNode {
   const text = useText();
   const field = useRef<HTMLInputElement>(null);
@@ -67,7 +70,7 @@ function SignedIn({ id }: { id: string }): VNode {
   const text = useText();
   const { data, refusal, reload } = useResource(() => api.get<Envelope>(`/api/envelopes/${id}`), {
     // Envelopes are private, so the stream says nothing of them.
-    everyMs: ({ state }) => (['unpaid', 'upcoming', 'open'].includes(state) ? 2500 : undefined),
+    everyMs: (envelope) => (isSettled(envelope) ? undefined : 2500),
   });
   if (!data) return <Pending refusal={refusal} />;
 

@@ -67,7 +67,7 @@ export function EnvelopesPage(): VNode {
       <h1 class="page-head">{text.envelopesTitle}</h1>
       {buyer ? (
         <div class="columns">
-          {maxMinor && <SendForm maxMinor={maxMinor} />}
+          {maxMinor && <SendForm maxMinor={maxMinor} onlyCurrency={config.userEnvelopeCurrency} />}
           <MyEnvelopes />
         </div>
       ) : (

@@ -20,13 +20,19 @@ type Fault = { field?: keyof Draft; message: string };
 /** Not `randomUUID`, which plain HTTP lacks. */
 const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
-export function SendForm({ maxMinor }: { maxMinor: number }): VNode {
+export function SendForm({
+  maxMinor,
+  onlyCurrency,
+}: {
+  maxMinor: number;
+  onlyCurrency: string | null;
+}): VNode {
   const { api } = useSite();
   const { money } = useFormat();
   const text = useText();
   const [draft, setDraft] = useState<Draft>({
     amount: '',
-    currency: 'CNY',
+    currency: onlyCurrency ?? 'CNY',
     shares: '',
     split: 'random',
     greeting: '',
@@ -83,7 +89,7 @@ export function SendForm({ maxMinor }: { maxMinor: number }): VNode {
       </label>
       <label class="field">
         {text.currency}
-        <select {...bind('currency')}>
+        <select {...bind('currency')} disabled={onlyCurrency !== null}>
           {Intl.supportedValuesOf('currency').map((code) => (
             <option key={code}>{code}</option>
           ))}

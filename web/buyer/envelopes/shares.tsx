@@ -34,8 +34,8 @@ function ShareRow({ share, currency }: { share: Share; currency: string }): VNod
 export function Shares({ envelope }: { envelope: Envelope }): VNode {
   const { money, count } = useFormat();
   const text = useText();
-  const { id, state, shares, sharesLeft, claimedMinor, amountMinor, refundedMinor, currency } = envelope;
-  const list = usePaged<Share>(`/api/envelopes/${id}/shares`, { key: [state, sharesLeft] });
+  const { id, shares, sharesLeft, claimedMinor, amountMinor, refundedMinor, currency } = envelope;
+  const list = usePaged<Share>(`/api/envelopes/${id}/shares`, { key: claimedMinor });
   return (
     <section class="card rows">
       <header>

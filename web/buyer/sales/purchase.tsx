@@ -75,10 +75,11 @@ export function Purchase({ sale, state, now }: { sale: Sale; state: SaleState; n
   const proof = useProof(drop, needsProof && !step);
 
   const buy = (): Promise<void> => claim.claim(quantity, sale.challenge ? proof.take : undefined);
-  const changeLine = (method: 'POST' | 'DELETE'): Promise<void> =>
-    claim.change(() => api.call(method, `${drop}/waitlist`));
+  const join = (): Promise<void> =>
+    claim.change(() => api.call('POST', `${drop}/waitlist`, { body: { quantity } }));
+  const leave = (): Promise<void> => claim.change(() => api.call('DELETE', `${drop}/waitlist`));
 
-  const offersLine = state === 'sold_out' && sale.waitlist;
+  const offersLine = state === 'sold_out' && sale.waitlist && !holds(result);
   const labels = {
     ...text.states,
     upcoming: text.notYet,
@@ -87,14 +88,14 @@ export function Purchase({ sale, state, now }: { sale: Sale; state: SaleState; n
   };
   return (
     <>
-      {mayClaim && sale.maxPerBuyer > 1 && (
+      {(mayClaim || offersLine) && sale.maxPerBuyer > 1 && (
         <Quantity value={quantity} max={sale.maxPerBuyer} set={setQuantity} />
       )}
       {!holds(result) && (
         <Action
           busy={Boolean(step)}
           disabled={cannotProve || !(state === 'open' || offersLine)}
-          onClick={offersLine ? () => changeLine('POST') : buy}
+          onClick={offersLine ? join : buy}
         >
           {step ? text.steps[step] : labels[state]}
         </Action>
@@ -110,7 +111,7 @@ export function Purchase({ sale, state, now }: { sale: Sale; state: SaleState; n
       {result.status === 'ordered' && <OrderActions order={result.order} onChange={() => claim.refresh()} />}
       {(!holds(result) || result.status === 'waiting') && <Prospects sale={sale} state={state} />}
       {result.status === 'waiting' && (
-        <Action class="button" busy={Boolean(step)} onClick={() => changeLine('DELETE')}>
+        <Action class="button" busy={Boolean(step)} onClick={leave}>
           {text.leaveLine}
         </Action>
       )}

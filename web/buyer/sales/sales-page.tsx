@@ -1,6 +1,9 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import type { Page } from '../../../core/api/fields.ts';
 import type { Sale, SaleState } from '../../../core/api/sales.ts';
+import { Refusal } from '../../../core/refusal.ts';
+import type { Api } from '../../shared/api.ts';
 import { useNow } from '../../shared/clock.ts';
 import { Link, useTitle } from '../../shared/router.tsx';
 import { useLive } from '../live.ts';
@@ -18,6 +21,24 @@ const SHELVES = [
   { name: 'soon', states: ['upcoming'] },
   { name: 'over', states: ['ended'] },
 ] as const;
+
+/** One call while all sales fit a page. Beyond that by state, or the past would crowd out the present. */
+async function loadSales(api: Api, pages: number): Promise<Page<Sale> | Refusal> {
+  const all = await api.list<Sale>('/api/sales');
+  if (all instanceof Refusal || !all.next) return all;
+
+  const states = SHELVES.flatMap((shelf) => shelf.states);
+  const sales = new Map<string, Sale>();
+  let next: string | null = null;
+  for (const list of await Promise.all(
+    states.map((state) => api.list<Sale>(`/api/sales?state=${state}`, pages)),
+  )) {
+    if (list instanceof Refusal) return list;
+    for (const sale of list.items) sales.set(sale.id, sale);
+    next ??= list.next;
+  }
+  return { items: [...sales.values()], next };
+}
 
 function SaleCard({ product, sale, state }: Offer): VNode {
   const text = useText();
@@ -46,10 +67,11 @@ export function SalesPage(): VNode {
   const now = useNow(clock);
   const [pages, setPages] = useState(1);
   const { data, refusal } = useLive({
-    load: () => publicApi.list<Sale>('/api/sales', pages),
+    load: () => loadSales(publicApi, pages),
     key: pages,
     event: 'sale',
     apply: (page, event) => ({ ...page, items: withEvent(page.items, event) }),
+    hintsAtMore: (page, event) => !page.items.some((sale) => sale.id === event.id),
   });
   const products = useMemo(() => productsOf(data?.items ?? []), [data]);
   useTitle(text.salesTitle);
@@ -73,11 +95,12 @@ export function SalesPage(): VNode {
       {SHELVES.map(({ name, states }) => {
         const shelf = states.flatMap((state) => offers.filter((offer) => offer.state === state));
         if (shelf.length === 0) return null;
+        if (name === 'over') shelf.sort((a, b) => Date.parse(b.sale.endsAt) - Date.parse(a.sale.endsAt));
         return (
           <section key={name} class={`shelf ${name}`} aria-labelledby={name}>
             <h2 id={name}>{text.shelves[name]}</h2>
             <ul>
-              {(name === 'over' ? shelf.toReversed() : shelf).map((offer) => (
+              {shelf.map((offer) => (
                 <SaleCard key={offer.sale.id} {...offer} />
               ))}
             </ul>
