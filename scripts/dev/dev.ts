@@ -1,8 +1,8 @@
 import { serverSettings } from '../../core/settings.ts';
-import { migrate } from '../../db/migrate.ts';
 import { startShop } from '../../examples/shop/shop.ts';
 import { DEV_FOLDER, environment } from '../environment.ts';
 import { Failure } from '../failure.ts';
+import { migrateOrFail } from '../migrate.ts';
 import { freePort, isFree, LOOPBACK } from '../services/ports.ts';
 import { startServices } from '../services/services.ts';
 import { stopSignal } from '../stop-signal.ts';
@@ -49,7 +49,7 @@ async function run(parts: Part[]): Promise<void> {
   const services = await startServices({ folder: DEV_FOLDER, given });
   parts.push(services);
   const env = { ...ownEnv, ...services.urls, HOST: settings.HOST, PORT: String(port) };
-  await migrate(env.MYSQL_URL);
+  await migrateOrFail(env.MYSQL_URL);
   publishSettings(env);
 
   const url = urlOf(settings.HOST, port);
