@@ -70,7 +70,8 @@ export async function preload(
 
   const sales = named.flatMap(([id, draft], index) => {
     const outcome = outcomes[index] ?? faulty;
-    if (!(outcome instanceof Refusal)) return [{ row: draft.row, id, ...outcome }];
+    if (!(outcome instanceof Refusal))
+      return [{ row: draft.row, id, action: outcome.action, fields: outcome.fields }];
     const [, field = null, detail = outcome.detail] = /^(\w+): (.*)$/s.exec(outcome.detail) ?? [];
     if (outcome !== faulty) draft.fault(field, detail);
     return [];

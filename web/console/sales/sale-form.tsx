@@ -61,7 +61,7 @@ function groupsOf(t: Text, sale?: AdminSale): FormProps['groups'] {
       about: text.fairnessAbout,
       fields: [
         { name: 'mode', kind: 'choice', choices: Object.entries(t.modes), locked, hint: text.mode },
-        { name: 'groupId', kind: 'id', hint: text.groupId },
+        { name: 'groupId', kind: 'id', locked, hint: text.groupId },
         { name: 'admitPerSecond', kind: 'count', hint: text.admitPerSecond },
         { name: 'waitlist', kind: 'flag', hint: text.waitlist },
         { name: 'challenge', kind: 'flag', hint: text.challenge },
@@ -71,7 +71,7 @@ function groupsOf(t: Text, sale?: AdminSale): FormProps['groups'] {
 }
 
 /** The API says "no payment window" with a null. */
-const bodyOf = ({ id, takesPayment, ...values }: Values): Values =>
+const bodyOf = ({ id: _id, takesPayment, ...values }: Values): Values =>
   takesPayment === false ? { ...values, payWithinSeconds: null } : values;
 
 export function NewSale(): VNode {

@@ -1,0 +1,149 @@
+import { readFileSync } from 'node:fs';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { execaNode } from 'execa';
+import iconv from 'iconv-lite';
+import { MAX_FILE_BYTES } from '../engine/preload/preload.ts';
+import { startStack } from './support/stack.ts';
+
+const HEADER = 'id,title,price,currency,stock,starts_at,ends_at';
+const WINDOW = '2020-01-01 10:00,2099-01-01 10:00';
+
+describe('preload', function () {
+  this.timeout(90_000);
+  let stack;
+  before(async () => {
+    stack = await startStack();
+  });
+  after(() => stack?.stop());
+
+  const post = (contents, query = '') =>
+    stack.admin.post(
+      `/api/admin/preload?name=sales.csv&timeZone=Asia/Shanghai${query}`,
+      Buffer.from(contents),
+    );
+  const upload = async (contents, query?) => (await post(contents, query)).body;
+  const sale = async (id) => (await stack.admin.get(`/api/admin/sales/${id}`)).body;
+  const actions = (report) => report.sales.map(({ action }) => action);
+  const places = (report) => report.faults.map(({ row, column }) => `${row} ${column}`);
+
+  it('previews the template, loads it, and then finds nothing to change', async () => {
+    const template = readFileSync('examples/sales.csv');
+    const preview = await upload(template, '&dryRun=true');
+    expect(preview).to.deep.include({ applied: false, faults: [] });
+    expect(actions(preview)).to.deep.equal(Array(5).fill('create'));
+    expect(await sale('longjing')).to.include({ code: 'not_found' });
+
+    expect(await upload(template)).to.deep.equal({ ...preview, applied: true });
+    expect(await sale('longjing')).to.include({
+      title: '明前龙井 250 克',
+      priceMinor: 8990,
+      startsAt: '2030-03-01T12:00:00.000Z',
+      waitlist: true,
+    });
+    expect(await sale('runner-41')).to.include({ groupId: 'runner', challenge: true });
+    expect(await sale('camera')).to.include({ mode: 'raffle' });
+    expect(actions(await upload(template))).to.deep.equal(Array(5).fill('unchanged'));
+  });
+
+  it('puts a sale on offer, and does not undo its orders when loaded again', async () => {
+    await upload(`${HEADER}\nagain,Pot,5,CNY,10,${WINDOW}`);
+    expect((await stack.buyer('buyer-1').buy('again')).body.status).to.equal('ordered');
+    const report = await upload(`${HEADER}\nagain,Teapot,5,CNY,10,${WINDOW}`);
+    expect(report.sales).to.deep.equal([
+      { row: 2, id: 'again', action: 'update', fields: { title: { from: 'Pot', to: 'Teapot' } } },
+    ]);
+    expect(await sale('again')).to.include({ title: 'Teapot', sold: 1, remaining: 9 });
+  });
+
+  it('keeps what a file leaves out, and resets what it leaves empty', async () => {
+    await stack.createSale({
+      id: 'yen',
+      currency: 'JPY',
+      sku: 'A-1',
+      maxPerBuyer: 3,
+      payWithinSeconds: 60,
+      waitlist: true,
+    });
+    expect((await upload('id,price,sku,max_per_buyer\nyen,"1,800",,')).applied).to.equal(true);
+    expect(await sale('yen')).to.include({
+      priceMinor: 1800,
+      sku: null,
+      maxPerBuyer: 1,
+      payWithinSeconds: 60,
+      waitlist: true,
+    });
+    await upload('[{ "id": "yen", "payWithinSeconds": null }]');
+    expect(await sale('yen')).to.include({ priceMinor: 1800, payWithinSeconds: null });
+    expect(places(await upload('id,currency\nyen,CNY'))).to.deep.equal(['2 price']);
+  });
+
+  it("lists the file's faults and the ledger's together, and writes nothing", async () => {
+    await upload(`${HEADER}\nbusy,Pot,5,CNY,10,${WINDOW}`);
+    await Promise.all(['buyer-1', 'buyer-2'].map((buyer) => stack.buyer(buyer).buy('busy')));
+    const good = `good,Cup,5,CNY,1,${WINDOW}`;
+    const tooFew = `busy,Pot,5,CNY,1,${WINDOW}`;
+
+    const report = await upload([HEADER, good, tooFew, `bad,Cup,cheap,CNY,many,${WINDOW}`, good].join('\n'));
+    expect(places(report)).to.deep.equal(['3 stock', '4 stock', '4 price', '5 id']);
+    expect(report.faults[0].detail).to.include('2');
+    expect(report.faults[3].detail).to.equal('"good" is also in row 2');
+
+    expect(await upload([HEADER, good, tooFew].join('\n'))).to.include({ applied: false });
+    expect(await upload(`${HEADER},colour\n${good},red`)).to.include({ applied: false });
+    expect(await sale('good')).to.include({ code: 'not_found' });
+  });
+
+  it('loads thousands of sales at once, and refuses a file that is too large', async () => {
+    const rows = Array.from(
+      { length: 3000 },
+      (_, index) => `bulk-${index},Cup,5,CNY,${index},2099-01-01 10:00,2099-01-02 10:00`,
+    );
+    expect((await upload([HEADER, ...rows].join('\n'))).sales).to.have.length(3000);
+    expect(await sale('bulk-2999')).to.include({ stock: 2999, remaining: 2999 });
+    expect((await post(Buffer.alloc(MAX_FILE_BYTES + 1))).status).to.equal(413);
+  });
+
+  describe('the command', () => {
+    let folder;
+    before(async () => {
+      folder = await mkdtemp(join(tmpdir(), 'seckill-preload-'));
+    });
+    after(() => rm(folder, { recursive: true }));
+
+    const run = (...words) =>
+      execaNode('scripts/seckill.ts', ['preload', ...words], {
+        nodeOptions: ['--import', 'tsx'],
+        env: { ...stack.env, TZ: 'America/Lima' },
+        reject: false,
+      });
+
+    it('names the options that a file needs, and loads it once they are given', async () => {
+      const path = join(folder, 'sales.csv');
+      await writeFile(path, iconv.encode(`${HEADER}\ngbk,茶壶,5,CNY,10,${WINDOW}`, 'gbk'));
+      const options = ['--encoding', 'gbk', '--time-zone', 'Asia/Shanghai'];
+
+      const undecodable = await run(path);
+      expect(undecodable.exitCode).to.equal(1);
+      expect(undecodable.stderr).to.include('--encoding');
+      expect((await run(path, '--encoding', 'gbk')).stderr).to.match(
+        /row 2, column starts_at: .*--time-zone/,
+      );
+      expect((await run(path, ...options, '--dry-run')).stdout).to.match(/create +gbk\nDry run: 1 to create/);
+      expect(await sale('gbk')).to.include({ code: 'not_found' });
+
+      const loaded = await run(path, ...options);
+      expect(loaded.exitCode).to.equal(0);
+      expect(loaded.stdout).to.include('1 created, 0 changed, 0 unchanged.');
+      expect(await sale('gbk')).to.include({ title: '茶壶', startsAt: '2020-01-01T02:00:00.000Z' });
+    });
+
+    it('says when the file is not there', async () => {
+      const { exitCode, stderr } = await run(join(folder, 'missing.csv'));
+      expect(exitCode).to.equal(1);
+      expect(stderr).to.match(/Cannot read .*missing\.csv/);
+    });
+  });
+});
