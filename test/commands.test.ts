@@ -113,12 +113,13 @@ describe('the seckill command', () => {
   it('names a service that does not answer, and a database that was never migrated', async () => {
     const nowhere = `127.0.0.1:${await freePort()}`;
     const noMysql = { ...stack.env, MYSQL_URL: `mysql://seckill:hunter2@${nowhere}/seckill` };
+    const unmigrated = await freshEnv();
     await stack.createSale();
     const results = await Promise.all([
       run(['migrate'], noMysql),
       run(['key', 'list'], noMysql),
       run(['audit'], { ...stack.env, REDIS_URL: `redis://:hunter2@${nowhere}` }),
-      run(['worker'], await freshEnv()),
+      run(['worker'], unmigrated),
     ]);
     for (const [index, message] of [/MYSQL_URL/, /MYSQL_URL/, /REDIS_URL/, /seckill migrate/].entries()) {
       expectFailure(results[index], message);

@@ -106,7 +106,7 @@ describe('private services', () => {
     function machineWith(managers) {
       const folder = newFolder();
       for (const [name, exitCode] of Object.entries(managers)) {
-        const script = `#!/bin/sh\necho "$@" > "${folder}/${name}.args"\nexit ${exitCode}\n`;
+        const script = `#!/bin/sh\necho "$@" > "${folder}/${name}.args"\nexit ${String(exitCode)}\n`;
         writeFileSync(join(folder, name), script, { mode: 0o755 });
       }
       return { folder, env: { PATH: folder, XDG_CACHE_HOME: folder } };

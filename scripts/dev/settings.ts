@@ -4,9 +4,6 @@ import type { Environment } from '../../core/settings.ts';
 import { DEV_FOLDER, DEV_SETTINGS_FILE } from '../environment.ts';
 import { newSecrets, type Secrets } from '../secrets.ts';
 
-/** 200.00 in a currency with two decimals. */
-const USER_ENVELOPE_MAX_MINOR = 20_000;
-
 /** Kept between runs, so that tokens and the console's sign-in stay good. */
 export function keptSecrets(): Secrets {
   const file = join(DEV_FOLDER, 'secrets.json');
@@ -25,7 +22,8 @@ export function devSettings(given: Environment, secrets: Secrets, shopUrl: strin
     SECKILL_LOGIN_URL: `${shopUrl}/login`,
     SECKILL_CHECKOUT_URL: `${shopUrl}/checkout`,
     SECKILL_WEBHOOK_URL: `${shopUrl}/webhooks`,
-    SECKILL_USER_ENVELOPE_MAX_MINOR: String(USER_ENVELOPE_MAX_MINOR),
+    SECKILL_USER_ENVELOPE_MAX_MINOR: '20000',
+    SECKILL_USER_ENVELOPE_CURRENCY: 'CNY',
     // The example shop publishes no keys, so it signs nobody in where tokens are checked by keys.
     ...(given.SECKILL_JWKS_URL && { SECKILL_JWT_SECRET: undefined, SECKILL_LOGIN_URL: undefined }),
     ...given,

@@ -80,7 +80,7 @@ for (const [way, prepare] of Object.entries(ways)) {
       writeFileSync(
         join(cwd, '.env'),
         Object.entries(env)
-          .map(([name, value]) => `${name}=${value}\n`)
+          .map(([name, value]) => `${name}=${String(value)}\n`)
           .join(''),
       );
       const offline = { PM2_HOME: newFolder(), PM2_DISCRETE_MODE: '1', PM2_DISABLE_VERSION_CHECK: '1' };
