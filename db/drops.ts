@@ -92,7 +92,7 @@ export const idsWithPaymentsDue = (db: Db, now: number, limit: number): Promise<
 /** What a gate must agree with. */
 export type DropVersion = Pick<Drop, 'id' | 'version' | 'phase' | 'remaining'>;
 const versions = (db: Db): Knex.QueryBuilder => db('drops').select('id', 'version', 'phase', 'remaining');
-const GATED: Phase[] = ['unfunded', 'scheduled', 'running', 'drawing', 'closed'];
+export const GATED: Phase[] = ['unfunded', 'scheduled', 'running', 'drawing', 'closed'];
 
 export const versionsOf = (db: Db, ids: string[]): Promise<DropVersion[]> => versions(db).whereIn('id', ids);
 

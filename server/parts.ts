@@ -3,6 +3,7 @@ import type { Claims } from '../engine/claiming/claims.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { orderActions } from '../engine/orders.ts';
 import type { Publisher } from '../engine/queue/publisher.ts';
+import type { Metrics } from './metrics/metrics.ts';
 import type { SharedReads } from './shared-reads.ts';
 import type { Stream } from './stream.ts';
 
@@ -15,6 +16,7 @@ export type Parts = {
   orders: ReturnType<typeof orderActions>;
   reads: SharedReads;
   stream: Stream;
+  metrics: Metrics;
   /** Whether the server has more in hand than it can finish promptly. */
   isOverloaded: () => boolean;
 };

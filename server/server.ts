@@ -12,6 +12,7 @@ import { operatorKeys } from './access/operator-keys.ts';
 import { createApp } from './app.ts';
 import { Dispatcher } from './http/dispatcher.ts';
 import { listen } from './http/listener.ts';
+import { Metrics } from './metrics/metrics.ts';
 import type { Parts } from './parts.ts';
 import { SharedReads } from './shared-reads.ts';
 import { Stream } from './stream.ts';
@@ -27,6 +28,7 @@ export async function startServer(
   const claims = new Claims(engine, publisher);
   const stream = new Stream(engine);
   const addresses = new AddressLimit();
+  const metrics = new Metrics({ engine, publisher, claims, stream });
   const stopListening = await engine.news.listen((await connectRedis(settings.REDIS_URL, log)).redis, {
     settled: (records) => claims.waiters.settled(records),
     changed: (dropIds) => dropIds.forEach((id) => engine.catalog.forget(id)),
@@ -40,7 +42,7 @@ export async function startServer(
     endWaits();
     stopListening();
     addresses.close();
-    await publisher.link.stop();
+    await Promise.all([publisher.link.stop(), metrics.close()]);
     await engine.close();
   };
 
@@ -51,13 +53,14 @@ export async function startServer(
       keys: operatorKeys(engine, settings.SECKILL_ADMIN_TOKEN),
       addresses,
     };
-    const dispatcher = new Dispatcher(guards, log, () => {});
+    const dispatcher = new Dispatcher(guards, log, metrics.answers.observe);
     const parts: Parts = {
       settings,
       engine,
       publisher,
       claims,
       stream,
+      metrics,
       orders: orderActions(engine),
       reads: new SharedReads(500),
       isOverloaded: () => dispatcher.inFlight - claims.waiters.count > MAX_IN_FLIGHT,

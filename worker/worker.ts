@@ -1,6 +1,7 @@
 import { within } from '../core/deadline.ts';
 import type { EngineSettings } from '../core/settings.ts';
 import { openEngine } from '../engine/engine.ts';
+import { Roster } from '../engine/gate/roster.ts';
 import type { Log } from '../engine/log.ts';
 import { Consumer } from '../engine/queue/consumer.ts';
 import { Publisher } from '../engine/queue/publisher.ts';
@@ -47,6 +48,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
     ...(deliver ? [deliver] : []),
   ];
   const running = Promise.all(loops.map((loop) => keepRunning(loop, log, stopping.signal)));
+  const roster = new Roster(engine, 'worker', () => undefined);
   log.info('The worker is running');
 
   return {
@@ -58,7 +60,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
         running.then(() => settle.finished()),
         undefined,
       );
-      await deliver?.stop();
+      await Promise.all([deliver?.stop(), roster.leave()]);
       await close();
     },
   };

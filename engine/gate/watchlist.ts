@@ -32,6 +32,11 @@ export class Watchlist {
     this.#unsent.clear();
   }
 
+  /** Unlike `take`, this leaves them on the list. */
+  sample(limit: number): Promise<string[]> {
+    return this.#redis.srandmember(this.#key, limit);
+  }
+
   take(limit: number): Promise<string[]> {
     return this.#redis.spop(this.#key, limit);
   }

@@ -1,3 +1,4 @@
+import { within } from '../../core/deadline.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Operator } from '../../core/roles.ts';
 import { readKeys } from '../../db/keys.ts';
@@ -5,7 +6,9 @@ import type { Engine } from '../../engine/engine.ts';
 import { ADMIN_TOKEN_NAME, hashOfKey, KEY_PREFIX } from '../../engine/keys.ts';
 import { Batcher } from '../../core/batcher.ts';
 
-export type OperatorKeys = (token: string) => Promise<Operator | Refusal>;
+export type OperatorKeys = (token: string, evenWithoutMysql?: boolean) => Promise<Operator | Refusal>;
+
+const PATIENCE_MS = 500;
 
 /**
  * Named keys are looked up for every batch of calls, so a new or revoked one counts at once.
@@ -13,14 +16,24 @@ export type OperatorKeys = (token: string) => Promise<Operator | Refusal>;
  */
 export function operatorKeys({ db }: Engine, adminToken: string): OperatorKeys {
   const adminHash = hashOfKey(adminToken);
+  let lastRead = new Map<string, Operator>();
   const named = new Batcher(async (hashes: string[]) => {
     const keys = (await readKeys(db)).filter(({ revokedAt }) => revokedAt === null);
-    return hashes.map((hash) => keys.find((key) => key.hash === hash));
+    lastRead = new Map(keys.map((key) => [key.hash, key]));
+    return hashes.map((hash) => lastRead.get(hash));
   });
-  return async (token) => {
+
+  /** Monitoring has to tell of MySQL's own outage, so there a key that was good when last read will do. */
+  function find(hash: string, evenWithoutMysql?: boolean): Promise<Operator | undefined> {
+    const known = evenWithoutMysql && lastRead.get(hash);
+    const fresh = named.add(hash);
+    return known ? within(PATIENCE_MS, fresh, known).catch(() => known) : fresh;
+  }
+
+  return async (token, evenWithoutMysql) => {
     const hash = hashOfKey(token);
     if (hash === adminHash) return { name: ADMIN_TOKEN_NAME, role: 'admin' };
-    const key = token.startsWith(KEY_PREFIX) ? await named.add(hash) : undefined;
+    const key = token.startsWith(KEY_PREFIX) ? await find(hash, evenWithoutMysql) : undefined;
     return key ? { name: key.name, role: key.role } : new Refusal('unauthenticated');
   };
 }

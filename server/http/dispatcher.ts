@@ -87,8 +87,9 @@ export class Dispatcher {
         this.inFlight--;
         const reply =
           answer instanceof Refusal ? Reply.refusing(answer) : answer instanceof Reply ? answer : undefined;
+        const tooLate = answer !== undefined && response.headersSent;
         if (answer !== undefined) (reply ?? new Reply(200, answer)).send(response);
-        this.#observe(route, reply?.code ?? 'ok', performance.now() - startedAt);
+        this.#observe(route, (tooLate ? late : reply)?.code ?? 'ok', performance.now() - startedAt);
       };
       this.#answer(route, parser, request, response, waitMs).then(finish, (error: unknown) =>
         finish(this.outage(error)),
@@ -165,7 +166,7 @@ export class Dispatcher {
       const buyer = await tokens(token);
       return buyer instanceof Refusal ? buyer : ((await limits(access.limit, buyer.userId)) ?? buyer);
     }
-    const operator = await keys(token);
+    const operator = await keys(token, access.evenWithoutMysql);
     if (operator instanceof Refusal || access.area === 'any') return operator;
     const allowed = may(operator.role, method === 'get' ? 'read' : 'write', access.area);
     return allowed ? operator : new Refusal('forbidden', `The role "${operator.role}" may not do this.`);

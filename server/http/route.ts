@@ -7,7 +7,8 @@ import type { Limits } from '../../core/settings.ts';
 import type { Reply } from './reply.ts';
 
 /** Anyone; a signed-in buyer within one of their limits; or an operator whose role covers an area. */
-export type Access = 'public' | { limit: keyof Limits; optional?: true } | { area: Area | 'any' };
+export type Access =
+  'public' | { limit: keyof Limits; optional?: true } | { area: Area | 'any'; evenWithoutMysql?: true };
 
 type Who<Of extends Access> = Of extends { optional: true }
   ? Buyer | undefined

@@ -11,7 +11,7 @@ import { afterNumber, afterRow, ByRowId } from './inputs.ts';
 
 const access = { area: 'system' } as const;
 
-export const adminSystemRoutes = ({ engine }: Parts): Route[] => [
+export const adminSystemRoutes = ({ engine, metrics }: Parts): Route[] => [
   route({
     method: 'get',
     path: '/api/admin/me',
@@ -60,5 +60,15 @@ export const adminSystemRoutes = ({ engine }: Parts): Route[] => [
     returns: Audit,
     slow: true,
     handle: ({ query }) => audit(engine, query.id),
+  }),
+
+  route({
+    method: 'get',
+    path: '/metrics',
+    summary: 'Prometheus metrics of every server and worker, whichever server answers',
+    access: { ...access, evenWithoutMysql: true },
+    returns: 'text/plain',
+    slow: true,
+    handle: ({ response }) => metrics.send(response),
   }),
 ];

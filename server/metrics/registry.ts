@@ -1,0 +1,100 @@
+import { AggregatorRegistry, type Registry } from 'prom-client';
+import type { Report } from '../../engine/gate/roster.ts';
+import type { Vitals } from '../../engine/vitals.ts';
+import { type AnswerCounts, BOUNDS_MS } from './answers.ts';
+
+export type ServerFigures = AnswerCounts & { waiters: number; streams: number };
+type AnyReport = Report<ServerFigures | undefined>;
+
+/** A metric as prom-client passes it between processes. */
+type Sample = { labels: Record<string, string | number>; value: number; metricName?: string };
+type Metric = { name: string; type: string; help: string; values: Sample[]; aggregator: 'first' };
+
+const metric = (type: string, name: string, help: string, values: Sample[]): Metric => ({
+  name: `seckill_${name}`,
+  type,
+  help,
+  values,
+  aggregator: 'first',
+});
+
+const by = (label: string, values: Record<string, number> = {}): Sample[] =>
+  Object.entries(values).map(([name, value]) => ({ labels: { [label]: name }, value }));
+const alone = (value: number | undefined): Sample[] => (value === undefined ? [] : [{ labels: {}, value }]);
+const secondsSince = (time: number | null): number => Math.max(Date.now() - (time ?? Infinity), 0) / 1000;
+
+function histogramOf({ process, figures }: AnyReport): Sample[] {
+  return (figures?.timings ?? []).flatMap(({ route, buckets, totalMs }) => {
+    const part = (suffix: string, value: number, labels = {}): Sample => ({
+      metricName: `seckill_answer_seconds_${suffix}`,
+      labels: { process, route, ...labels },
+      value,
+    });
+    let calls = 0;
+    const cumulative = buckets.map((inBucket, index) => {
+      const boundMs = BOUNDS_MS[index];
+      return part('bucket', (calls += inBucket), { le: boundMs ? boundMs / 1000 : '+Inf' });
+    });
+    return [...cumulative, part('sum', totalMs / 1000), part('count', calls)];
+  });
+}
+
+/** Each process has series of its own, so one that ends or falls silent lowers no counter. */
+function ofProcesses(reports: AnyReport[]): Metric[] {
+  const each = (read: (report: AnyReport) => number | undefined): Sample[] =>
+    reports.flatMap((report) => {
+      const value = report.stopped ? undefined : read(report);
+      return value === undefined ? [] : { labels: { process: report.process, role: report.role }, value };
+    });
+  const answers = reports.flatMap(({ process, figures }) =>
+    (figures?.outcomes ?? []).map(([outcome, value]) => ({ labels: { process, outcome }, value })),
+  );
+  const busy = each(({ busySeconds }) => busySeconds);
+  const resident = each(({ residentBytes }) => residentBytes);
+  const heap = each(({ heapBytes }) => heapBytes);
+  const waiters = each(({ figures }) => figures?.waiters);
+  const streams = each(({ figures }) => figures?.streams);
+  return [
+    metric('counter', 'answers_total', 'Calls answered, as ok or with a refusal code', answers),
+    metric('histogram', 'answer_seconds', 'Time to answer, any wait included', reports.flatMap(histogramOf)),
+    metric('counter', 'busy_seconds_total', 'Time that the event loop was not idle', busy),
+    metric('gauge', 'resident_bytes', 'Resident memory', resident),
+    metric('gauge', 'heap_bytes', 'JavaScript heap in use', heap),
+    metric('gauge', 'waiters', 'Calls held until their result is final', waiters),
+    metric('gauge', 'streams', 'Open event streams', streams),
+  ];
+}
+
+/** A figure whose store did not answer is left out, never given as zero. */
+function ofDeployment(
+  reports: AnyReport[] | undefined,
+  { queuedTickets, messages, arrears }: Vitals,
+): Metric[] {
+  const running = (role: string): number =>
+    reports?.filter((report) => report.role === role && !report.stopped).length ?? 0;
+  const processes = reports && { server: running('server'), worker: running('worker') };
+  const up = { redis: reports ? 1 : 0, mysql: arrears ? 1 : 0, rabbitmq: messages ? 1 : 0 };
+  const overdue = arrears && {
+    payment: secondsSince(arrears.paymentDueAt),
+    drop: secondsSince(arrears.dropDueAt),
+  };
+  const eventAge = arrears && secondsSince(arrears.eventWaitingSince);
+  return [
+    metric('gauge', 'service_up', 'Whether a service answered this scrape', by('service', up)),
+    metric('gauge', 'processes', 'Running servers and workers', by('role', processes)),
+    metric('gauge', 'queued_tickets', 'Claims admitted and not yet settled', alone(queuedTickets)),
+    metric('gauge', 'queue_messages', 'Messages that no worker has taken', by('queue', messages)),
+    metric('gauge', 'overdue_seconds', 'Age of the oldest deadline not applied', by('deadline', overdue)),
+    metric(
+      'gauge',
+      'undelivered_events',
+      'Events that the shop has not taken',
+      by('status', arrears?.events),
+    ),
+    metric('gauge', 'oldest_event_seconds', 'Age of the oldest event still being sent', alone(eventAge)),
+  ];
+}
+
+/** `reports` is undefined if Redis did not answer. */
+export const registryOf = (reports: AnyReport[] | undefined, own: AnyReport, vitals: Vitals): Registry =>
+  AggregatorRegistry.aggregate([[...ofDeployment(reports, vitals), ...ofProcesses(reports ?? [own])]]);
