@@ -79,7 +79,8 @@ describe('the example shop', () => {
     const visitor = await visit('buyer-2');
     const order = await orderOf(visitor);
     const pay = await visitor.checkout(order.checkoutUrl);
-    for (const { body } of [await pay(), await pay()]) expect(body).to.include('Paid. Thank you!');
+    for (const { body } of [await pay(), await pay()])
+      expect(body).to.include('Paid. Thank you!').and.include('1 × Teapot');
 
     expect((await visitor.seckill.get(`/api/orders/${order.id}`)).body.status).to.equal('paid');
     expect((await visitor.account()).match(/−19\.90 CNY/g)).to.have.length(1);

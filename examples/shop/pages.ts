@@ -20,7 +20,7 @@ function page(title: string, content: Html, visitor?: Visitor): string {
 <link rel="stylesheet" href="/style.css">
 <header><strong>Example Shop</strong>${links}</header>
 <main><h1>${title}</h1>${content}</main>
-<footer>This shop stands in for yours. Its money is play money.</footer>
+<footer>A stand-in for your shop, with play money.</footer>
 </html>`.markup;
 }
 

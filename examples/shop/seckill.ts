@@ -22,7 +22,7 @@ export type Bill = {
   status: string;
 };
 
-type Order = Omit<Bill, 'kind' | 'title'> & { saleId: string; quantity: number; sku?: string };
+type Order = Omit<Bill, 'kind' | 'title'> & { saleId: string; quantity: number };
 type Envelope = Omit<Bill, 'kind' | 'title' | 'status'> & { shares: number; state: string };
 
 const TIMEOUT_MS = 10_000;
@@ -42,12 +42,15 @@ export class Seckill {
 
   /** The amount comes from here, never from the browser. */
   async bill(kind: Kind, id: string): Promise<Bill | undefined> {
-    const response = await this.#call(`${kind}s/${encodeURIComponent(id)}`);
+    const response = await this.#call(`admin/${kind}s/${encodeURIComponent(id)}`);
     if (response.status === 404 || response.status === 400) return undefined;
     if (!response.ok) throw new Error(`Seckill answered ${response.status}`);
     if (kind === 'order') {
       const order = (await response.json()) as Order;
-      return { ...order, kind, title: `${order.quantity} × ${order.sku ?? order.saleId}` };
+      // A real shop would look up the order's `sku` in its own catalogue.
+      const sale = await this.#call(`sales/${order.saleId}`);
+      const { title } = sale.ok ? ((await sale.json()) as { title: string }) : { title: order.saleId };
+      return { ...order, kind, title: `${order.quantity} × ${title}` };
     }
     const envelope = (await response.json()) as Envelope;
     return { ...envelope, kind, status: envelope.state, title: `Red envelope for ${envelope.shares}` };
@@ -55,7 +58,10 @@ export class Seckill {
 
   /** Safe to repeat with the same reference, so a shop repeats it until it has one of the two answers. */
   async reportPayment({ kind, id, amountMinor }: Bill, reference: string): Promise<'paid' | 'refund_due'> {
-    const response = await this.#call(`${kind}s/${encodeURIComponent(id)}/pay`, { reference, amountMinor });
+    const response = await this.#call(`admin/${kind}s/${encodeURIComponent(id)}/pay`, {
+      reference,
+      amountMinor,
+    });
     if (response.ok) return 'paid';
     const { code } = (await response.json()) as { code: string };
     if (code === 'refund_due') return code;
@@ -63,7 +69,7 @@ export class Seckill {
   }
 
   #call(path: string, body?: object): Promise<Response> {
-    return fetch(`${this.#options.seckillUrl}/api/admin/${path}`, {
+    return fetch(`${this.#options.seckillUrl}/api/${path}`, {
       headers: { authorization: `Bearer ${this.#options.apiKey}`, 'content-type': 'application/json' },
       signal: AbortSignal.timeout(TIMEOUT_MS),
       ...(body && { method: 'POST', body: JSON.stringify(body) }),
