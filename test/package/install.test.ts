@@ -47,7 +47,7 @@ for (const [way, prepare] of Object.entries(ways)) {
         { cwd: installed },
       );
       const names = stdout.split('\n').map((line) => /'((?:@[^/]+\/)?[^/']+)/.exec(line)[1]);
-      expect([...new Set(names)]).to.have.members(Object.keys(dependencies));
+      expect([...new Set(names)].sort()).to.eql(Object.keys(dependencies).sort());
     });
 
     it('dev sells the sample, serves the pages and preloads a file', async () => {
