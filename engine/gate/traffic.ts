@@ -19,6 +19,8 @@ export class Traffic {
   }
 
   count(dropId: string, outcome: string, calls = 1): void {
+    // Nobody reads an envelope's figures, and each would leave a key behind for a day.
+    if (!dropId.startsWith('sale:')) return;
     if (this.#unsent.size === 0) setTimeout(() => this.#flush(), FLUSH_MS).unref();
     let outcomes = this.#unsent.get(dropId);
     if (!outcomes) this.#unsent.set(dropId, (outcomes = new Map()));
