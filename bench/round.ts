@@ -56,7 +56,7 @@ export async function timeCrowd(side: Side, plan: Plan, journey: Journey): Promi
 }
 
 /** New buyers, dealt to the drops in turn. */
-export function buyersOf({ rig }: Side, { paths }: Drops, manner: Manner): Journey {
+export function buyersOf({ rig }: Side, { paths }: Pick<Drops, 'paths'>, manner: Manner): Journey {
   const { follow, quantity, clicks } = manner;
   return (visit) => {
     const drop = paths[visit.index % paths.length] as string;
