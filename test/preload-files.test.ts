@@ -91,6 +91,7 @@ describe('reading a preload file', function () {
     'a title above the header': `March sales; draft, do not share\n\n${clean}`,
     'empty rows': clean.replaceAll('\n', '\n,,,,,,,,\n\n'),
     'empty columns': clean.replace(/^(.+)$/gm, ',$1,,'),
+    'a thousand empty columns': clean.replaceAll('\n', `${','.repeat(1000)}\n`),
     '2027/3/1 10:00': clean.replace(/2027-03-0?/g, '2027/3/'),
     'American dates that one of them settles': clean.replace(/2027-03-0?(\d+)/g, '3/$1/2027'),
     'formatted numbers': clean
@@ -141,6 +142,7 @@ describe('reading a preload file', function () {
     [{ starts_at: '2027-03-01T10:00:00.250-0330' }, { startsAt: '2027-03-01T13:30:00.250Z' }],
     [{ ends_at: '2027-03-01 24:00' }, { endsAt: '2027-03-01T16:00:00.000Z' }],
     [{ sku: '=""00123""' }, { sku: '00123' }],
+    [{ description: '好，'.repeat(300) }, { description: '好，'.repeat(300) }],
     [{ title: '=1+1 <b>' }, { title: '=1+1 <b>' }],
     [{ pay_within_seconds: 'none' }, { payWithinSeconds: null }],
     [
@@ -150,7 +152,7 @@ describe('reading a preload file', function () {
     [{ '# margin': '12%', Notes: 'ask finance' }, { title: 'Tea' }],
   ];
   for (const [cells, fields] of readings) {
-    it(`reads ${JSON.stringify(cells)}`, async () => {
+    it(`reads ${JSON.stringify(cells).slice(0, 60)}`, async () => {
       const reading = await read(sheet(cells));
       expect(reading.faults).to.deep.equal([]);
       expect(reading.sales[0]).to.include(fields);
@@ -161,6 +163,8 @@ describe('reading a preload file', function () {
     [{ stock: '1.800' }, '2 stock: "1.800" could mean 1800 or 1.8'],
     [{ stock: '1,000', price: '19,90' }, '2 stock: "1,000" could mean 1000 or 1'],
     [{ stock: '1,80' }, '2 stock: "1,80" is not a whole number'],
+    [{ stock: '1,0000' }, '2 stock: "1,0000" is not a whole number'],
+    [{ price: `1${' '.repeat(200)}0` }, '2 price: is too long'],
     [{ stock: '-1' }, '2 stock: "-1" is not a whole number'],
     [{ stock: '' }, '2 stock: is empty'],
     [{ price: '19.9', currency: 'JPY' }, '2 price: "19.9" has too many decimals: JPY has none'],
@@ -181,7 +185,7 @@ describe('reading a preload file', function () {
     [{ 库存: '2' }, '1 库存: means the same as the column "stock"'],
   ];
   for (const [cells, fault] of refusals) {
-    it(`refuses ${JSON.stringify(cells)}`, async () => {
+    it(`refuses ${JSON.stringify(cells).slice(0, 60)}`, async () => {
       const { faults } = await read(sheet(cells));
       expect(faults.map((found) => found.slice(0, fault.length))).to.deep.equal([fault]);
     });

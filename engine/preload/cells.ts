@@ -8,6 +8,8 @@ import { Times } from './times.ts';
 
 type Choices<Value> = [words: RegExp, value: Value][];
 
+/** Far above any code, number or time. It keeps their patterns quick and their messages short. */
+const MAX_VALUE_LENGTH = 200;
 const FORMULA_ERROR = /^#(N\/A|NAME\?|(REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC|FORMULA)!)$/;
 const FLAGS: Choices<boolean> = [
   [/^(true|yes|y|on|1|是|开|开启|wahr|vrai)$/i, true],
@@ -63,6 +65,8 @@ export class Cells {
       if (requiredFields.includes(column.field)) throw new Unreadable('is empty');
       return undefined;
     }
+    if (typeof cell === 'string' && column.kind !== 'text' && cell.length > MAX_VALUE_LENGTH)
+      throw new Unreadable('is too long');
     if (typeof cell === 'string' && FORMULA_ERROR.test(cell)) {
       throw new Unreadable(`holds a formula with no result (${cell})`);
     }

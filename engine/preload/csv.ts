@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import {
-  checkSize,
+  checkSales,
   findHeader,
   HEADER_WITHIN_ROWS,
   isBlank,
@@ -23,7 +23,7 @@ function split(text: string, separator: string): { rows: Row[]; brokenRow?: numb
       skip_empty_lines: true,
       on_record(cells, { records, empty_lines }): null {
         if (!cells.every(isBlank)) rows.push({ row: records + empty_lines, cells });
-        checkSize(rows.length - HEADER_WITHIN_ROWS, cells.findLastIndex(Boolean) + 1);
+        checkSales(rows.length - HEADER_WITHIN_ROWS);
         return null;
       },
     });

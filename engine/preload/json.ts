@@ -1,5 +1,5 @@
 import { columnOf } from './columns.ts';
-import { type Cell, checkSize, type Table, Unreadable } from './table.ts';
+import { type Cell, checkColumns, checkSales, type Table, Unreadable } from './table.ts';
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -27,7 +27,8 @@ export function readJson(text: string): Table {
     throw new Unreadable('The JSON must be a list of sales, such as [{ "id": "phone", "stock": 100 }].');
   }
   const headers = [...new Set(sales.flatMap((sale) => Object.keys(sale)))];
-  checkSize(sales.length, headers.length);
+  checkSales(sales.length);
+  checkColumns(headers.length);
   const rows = sales.map((sale, index) => ({
     row: index + 1,
     cells: headers.map((header) => (Object.hasOwn(sale, header) ? cellOf(header, sale[header]) : undefined)),

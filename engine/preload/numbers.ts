@@ -57,7 +57,8 @@ export class Numbers {
       );
     }
     const [match, whole = '', , fraction] = UNGROUPED.exec(text) ?? WHOLE_AND_FRACTION.exec(text) ?? [];
-    if (!match) return text;
+    // Where decimals follow a point, `1,0000` is ten thousand to some and a slip to others, but never 1.
+    if (!match || (match.endsWith(`,${fraction}`) && !this.#decimalMarks.has(','))) return text;
     return (whole.replace(/\D/g, '') || '0') + (fraction ? `.${fraction}` : '');
   }
 

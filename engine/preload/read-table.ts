@@ -1,13 +1,18 @@
 import iconv from 'iconv-lite';
 import { readCsv } from './csv.ts';
 import { readJson } from './json.ts';
-import { checkSize, type Table, Unreadable } from './table.ts';
+import { checkSales, type Row, type Table, Unreadable } from './table.ts';
 import { readXlsx } from './xlsx.ts';
 
 export type Upload = { name: string; bytes: Buffer; encoding?: string };
 
 const ZIP = '504b0304';
 const OLD_OR_ENCRYPTED_WORKBOOK = 'd0cf11e0';
+/** A workbook stores a text once however many cells show it, so its size says little about theirs. */
+const MAX_CHARACTERS = 20e6;
+
+const charactersIn = ({ cells }: Row): number =>
+  cells.reduce((sum: number, cell) => sum + (typeof cell === 'string' ? cell.length : 0), 0);
 
 function decode(bytes: Buffer, encoding: string): string {
   if (!iconv.encodingExists(encoding)) {
@@ -38,6 +43,9 @@ async function readAnyFormat({ name, bytes, encoding = 'UTF-8' }: Upload): Promi
 export async function readTable(upload: Upload): Promise<Table> {
   const table = await readAnyFormat(upload);
   if (table.rows.length === 0) throw new Unreadable('The file has no sales in it.');
-  checkSize(table.rows.length, table.headers.findLastIndex(Boolean) + 1);
+  checkSales(table.rows.length);
+  if (table.rows.reduce((sum, row) => sum + charactersIn(row), 0) > MAX_CHARACTERS) {
+    throw new Unreadable('The file holds too much text. Split it up.');
+  }
   return table;
 }

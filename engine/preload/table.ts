@@ -32,7 +32,12 @@ export function findHeader(rows: Row[]): (Row & { known: number }) | undefined {
 }
 
 /** Takes rows that are not blank. Drops those above the header, and the header's repeats. */
-export function tableOf(rows: Row[]): Table {
+export function tableOf(padded: Row[]): Table {
+  // Excel pads rows with thousands of empty cells if a far column was ever formatted.
+  const rows = padded.map(({ row, cells }) => {
+    checkColumns(cells.findLastIndex((cell) => !isBlank(cell)) + 1);
+    return { row, cells: cells.slice(0, MAX_COLUMNS) };
+  });
   const header = findHeader(rows);
   if (!header) {
     throw new Unreadable(
@@ -47,9 +52,12 @@ export function tableOf(rows: Row[]): Table {
   };
 }
 
-export function checkSize(sales: number, columns: number): void {
-  if (sales > MAX_SALES) {
+export function checkSales(count: number): void {
+  if (count > MAX_SALES) {
     throw new Unreadable(`The file has more than ${MAX_SALES.toLocaleString('en')} sales. Split it up.`);
   }
-  if (columns > MAX_COLUMNS) throw new Unreadable(`The file has more than ${MAX_COLUMNS} columns.`);
+}
+
+export function checkColumns(count: number): void {
+  if (count > MAX_COLUMNS) throw new Unreadable(`The file has more than ${MAX_COLUMNS} columns.`);
 }

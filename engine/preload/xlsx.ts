@@ -13,9 +13,9 @@ type Parts = Record<string, string>;
 function unpack(bytes: Uint8Array): Parts {
   let unpackedBytes = 0;
   const files = unzipSync(bytes, {
-    filter({ name, originalSize }): boolean {
+    filter({ name, size, originalSize }): boolean {
       if (!/\.(xml|rels)$/.test(name)) return false;
-      unpackedBytes += originalSize;
+      unpackedBytes += Math.max(size, originalSize);
       if (unpackedBytes <= MAX_UNPACKED_MB * 2 ** 20) return true;
       throw new Unreadable(
         `The workbook unpacks to more than ${MAX_UNPACKED_MB} MB. Copy the sales into a new one.`,
