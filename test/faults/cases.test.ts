@@ -1,0 +1,208 @@
+// Faults at one exact step, which a crowd would hit only by luck.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect } from 'chai';
+import { newId } from '../../core/ids.ts';
+import { parkedQueueOf, queueOf } from '../../engine/queue/link.ts';
+import { encodeMessage } from '../../engine/queue/messages.ts';
+import { tokenSigner } from '../../scripts/token.ts';
+import { clientOf } from '../support/client.ts';
+import { eventually } from '../support/eventually.ts';
+import { saleInput } from '../support/stack.ts';
+import { freeze, kill, raiseMemoryAlarm } from './faults.ts';
+import { openLedger } from './ledger.ts';
+import { startRig } from './rig.ts';
+
+/** AMQP's class and method numbers of Basic.Ack. */
+const ACK = Buffer.from([0, 60, 0, 80]);
+
+describe('a fault at one exact step', () => {
+  let rig;
+  let ledger;
+  let sale;
+  before(async function () {
+    // The first run on a machine may have to install the services.
+    this.timeout(0);
+    rig = await startRig();
+  });
+  after(() => rig?.stop());
+
+  const admin = (server = 0) => clientOf(rig.serverUrls[server], rig.env.SECKILL_ADMIN_TOKEN);
+  const buyer = (userId, server = 0) => clientOf(rig.serverUrls[server], tokenSigner(rig.env, 1)(userId));
+  const rows = async () => (await ledger.read([`sale:${sale}`])).claims;
+  const isPending = (userId) => rig.redis('HEXISTS', `${rig.namespace}:{sale:${sale}}:pending`, userId);
+  const logged = (part, text) => part.lines.some((line) => line.includes(text));
+
+  async function openSale(fields) {
+    sale = `sale-${Date.now()}`;
+    expect((await admin().put(`/api/admin/sales/${sale}`, saleInput(fields))).status).to.equal(201);
+  }
+
+  async function ticketOf(userId) {
+    const { status, body } = await buyer(userId).buy(sale, {}, { wait: 0 });
+    expect(status, JSON.stringify(body)).to.equal(202);
+    return body.ticketId;
+  }
+
+  /** Within the ten seconds of `eventually`: the buyer sees the order, and it is their only row. */
+  async function expectOrder(userId, ticketId) {
+    await eventually(async () => {
+      const { body } = await buyer(userId, 1).get(`/api/sales/${sale}/result`, { prefer: 'wait=1' });
+      expect(body.order?.id, JSON.stringify(body)).to.equal(ticketId);
+    });
+    expect((await rows()).filter((row) => row.userId === userId).map(({ id }) => id)).to.eql([ticketId]);
+  }
+
+  beforeEach(async () => {
+    await rig.mend();
+    await eventually(async () => {
+      expect(await rig.ailments()).to.eql([]);
+      expect((await admin().get('/readyz')).body).to.include({ redis: true, mysql: true, rabbitmq: true });
+    });
+    for (const { lines } of [...rig.servers, ...rig.workers]) lines.length = 0;
+    ledger = await openLedger(rig.env.MYSQL_URL);
+    await openSale();
+  });
+  afterEach(() => ledger.close());
+
+  it('makes an order of a ticket whose server died between gate and queue', async () => {
+    const link = rig.links.server.rabbitmq;
+    const swallowed = [];
+    link.silence();
+    link.tap = (bytes) => swallowed.push(bytes);
+    const ticketId = await ticketOf('buyer-1');
+    await kill([rig.servers[0]]);
+    expect(Buffer.concat(swallowed).includes(ticketId)).to.equal(true);
+    link.cut();
+    await expectOrder('buyer-1', ticketId);
+  });
+
+  it('shows the order whose worker died between commit and sync', async () => {
+    rig.links.worker.redis.silence();
+    const ticketId = await ticketOf('buyer-1');
+    await eventually(async () => (await rows()).length === 1);
+    await kill(rig.workers);
+    expect(await isPending('buyer-1')).to.equal(1);
+    await rig.mend();
+    await expectOrder('buyer-1', ticketId);
+    expect((await admin().get(`/api/admin/sales/${sale}`)).body).to.include({ queued: 0, remaining: 9 });
+  });
+
+  it('changes nothing when a message comes again, its link cut between commit and ack', async () => {
+    const link = rig.links.worker.rabbitmq;
+    const traffic = [];
+    let ledgerAtCut;
+    link.tap = (bytes, direction) => {
+      traffic.push({ bytes, direction, afterCut: Boolean(ledgerAtCut) });
+      if (ledgerAtCut || direction !== 'up' || !bytes.includes(ACK)) return;
+      link.cut();
+      ledgerAtCut = ledger.read([`sale:${sale}`]).finally(() => link.heal());
+    };
+    const ticketId = await ticketOf('buyer-1');
+    const seenAgain = (direction, what) =>
+      traffic.some((seen) => seen.afterCut && seen.direction === direction && seen.bytes.includes(what));
+    await eventually(() => seenAgain('down', ticketId) && seenAgain('up', ACK));
+
+    expect(await ledger.read([`sale:${sale}`])).to.eql(await ledgerAtCut);
+    await expectOrder('buyer-1', ticketId);
+    expect(await ledger.query('SELECT id FROM events WHERE INSTR(body, ?)', ticketId)).to.have.length(1);
+  });
+
+  it('runs the whole transaction again after a deadlock', async () => {
+    await openSale({ groupId: 'shoe' });
+    let deadlocks = 0;
+    rig.links.worker.mysql.tap = (bytes) => (deadlocks += Number(bytes.includes('Deadlock found')));
+    // MySQL undoes the lighter of two transactions, so this one is made heavy. It locks in the wrong order.
+    await ledger.query('START TRANSACTION');
+    const ballast = Array.from({ length: 100 }, (_, index) => ['ballast', `user-${index}`]);
+    await ledger.query('INSERT INTO members VALUES ?', ballast);
+    await ledger.query('SELECT id FROM drop_groups FOR UPDATE');
+    const ticketId = await ticketOf('buyer-1');
+    await eventually(async () =>
+      (await ledger.query('SHOW FULL PROCESSLIST')).some(({ Info }) =>
+        /drop_groups.*for update/is.test(Info),
+      ),
+    );
+    await ledger.query('SELECT id FROM drops WHERE id = ? FOR UPDATE', `sale:${sale}`);
+    await ledger.query('ROLLBACK');
+
+    await expectOrder('buyer-1', ticketId);
+    expect(deadlocks).to.equal(1);
+    expect(rig.workers.filter((worker) => logged(worker, 'settle-tickets'))).to.eql([]);
+  });
+
+  it('takes the lock from a worker that froze inside its transaction, and stays right when it thaws', async () => {
+    const [frozen, other] = rig.workers;
+    await kill([other]);
+    const isInside = new Promise((resolve) => {
+      rig.links.worker.mysql.tap = (bytes) =>
+        /insert into .?claims/i.test(bytes) && resolve(freeze([frozen]));
+    });
+    const ticketId = await ticketOf('buyer-1');
+    await isInside;
+    rig.links.worker.mysql.tap = () => {};
+    const lock = await ledger.query(
+      'SELECT id FROM drops WHERE id = ? FOR UPDATE SKIP LOCKED',
+      `sale:${sale}`,
+    );
+    expect(lock).to.eql([]);
+
+    await other.start();
+    await expectOrder('buyer-1', ticketId);
+    frozen.signal('SIGCONT');
+    await kill([other]);
+    await expectOrder('buyer-2', await ticketOf('buyer-2'));
+    expect(await rows()).to.have.length(2);
+  });
+
+  it('answers 202 during a memory alarm, and makes the orders when it clears', async () => {
+    let blocked = 0;
+    const clear = await raiseMemoryAlarm(rig, () => blocked++);
+    const first = await ticketOf('buyer-1');
+    await eventually(() => blocked > 0);
+    const second = await ticketOf('buyer-2');
+    expect(await rows()).to.eql([]);
+    await clear();
+    await expectOrder('buyer-1', first);
+    await expectOrder('buyer-2', second);
+  });
+
+  it('parks only the unreadable message, and discards nothing while MySQL is down for 10 s', async () => {
+    await kill([rig.services.mysql]);
+    const outage = sleep(10_000);
+    // No gate knows this ticket, so nothing would send it again if its message were dropped.
+    const stray = {
+      id: newId(Date.now()),
+      dropId: 'sale:unknown',
+      userId: 'buyer-0',
+      quantity: 1,
+      name: null,
+    };
+    await rig.withChannel(async (channel) => {
+      for (const content of [Buffer.from('[{"broken'), encodeMessage([stray])])
+        channel.sendToQueue(queueOf(rig.namespace), content);
+      await channel.waitForConfirms();
+    });
+    const tickets = new Map();
+    for (let count = 1; count <= 10; count++) tickets.set(`buyer-${count}`, await ticketOf(`buyer-${count}`));
+    await outage;
+    await rig.services.mysql.start();
+    ledger = await openLedger(rig.env.MYSQL_URL);
+
+    for (const [userId, ticketId] of tickets) await expectOrder(userId, ticketId);
+    await eventually(async () =>
+      expect(await ledger.query('SELECT reason FROM claims WHERE id = ?', stray.id)).to.eql([
+        { reason: 'not_found' },
+      ]),
+    );
+    const parked = await rig.withChannel((channel) => channel.checkQueue(parkedQueueOf(rig.namespace)));
+    expect(parked.messageCount).to.equal(1);
+  });
+
+  it('names an evicting policy at start-up', async () => {
+    const starting = [rig.servers[0], rig.workers[0]];
+    await kill(starting);
+    await rig.redis('CONFIG', 'SET', 'maxmemory-policy', 'allkeys-lru');
+    await rig.mend();
+    await eventually(() => starting.every((part) => logged(part, 'maxmemory-policy allkeys-lru')));
+  });
+});

@@ -1,0 +1,167 @@
+import { setMaxListeners } from 'node:events';
+import { tokenSigner } from '../../scripts/token.ts';
+import { inSeconds, saleInput } from '../support/stack.ts';
+import { buyAndPay, buyOrWait, claim, justClaim, raceForSizes, resultOf, solve } from './journeys.ts';
+import { randomFor } from './random.ts';
+import { Visitor } from './visitor.ts';
+
+/** Short, so that orders expire in the middle of a fault. */
+const PAY_WITHIN_SECONDS = 2;
+
+/** Each feature's drops, what its buyers do, and how many come before, with and during the fault. */
+function features(random, closesInSeconds) {
+  const endsAt = inSeconds(closesInSeconds);
+  const sale = (name, fields) => ({
+    kind: 'sale',
+    name,
+    terms: saleInput({ payWithinSeconds: null, ...fields }),
+  });
+  const paid = { payWithinSeconds: PAY_WITHIN_SECONDS };
+  const envelope = {
+    senderId: 'sender-1',
+    amountMinor: random.between(100, 100_000),
+    currency: 'CNY',
+    shares: random.between(12, 32),
+    split: random.pick(['random', 'equal']),
+    endsAt,
+  };
+  const groupId = `shoe-${crypto.randomUUID()}`;
+  const raffle = { stock: 5, mode: 'raffle', waitlist: random.oneIn(2), endsAt };
+  return [
+    [buyAndPay, [10, 24, 10], sale('sale', { ...paid, stock: random.between(20, 45), maxPerBuyer: 2 })],
+    [justClaim, [5, 15, 8], { kind: 'envelope', name: 'envelope', terms: envelope }],
+    [buyOrWait, [8, 6, 3], sale('waitlist', { ...paid, stock: 6, waitlist: true })],
+    [justClaim, [4, 8, 4], sale('raffle', raffle)],
+    [raceForSizes, [2, 7, 3], sale('small', { stock: 4, groupId }), sale('large', { stock: 6, groupId })],
+    [justClaim, [2, 4, 6], sale('plenty', { stock: 20 })],
+  ];
+}
+
+/**
+ * The buyers of one round, and all that they were told. It needs no more of a deployment than
+ * `site = { env, serverUrls }`.
+ */
+export class Crowd {
+  calls = [];
+  drops = [];
+  /** Buyers who have come and still lack a final answer. */
+  unanswered = 0;
+  isLeaving = false;
+  #stopping = new AbortController();
+  #waves = { before: [], rush: [], during: [] };
+  #underWay = [];
+  #operator;
+
+  constructor(site, seed) {
+    this.site = site;
+    this.seed = seed;
+    this.sign = tokenSigner(site.env, 1);
+    this.signal = this.#stopping.signal;
+    setMaxListeners(0, this.signal);
+    this.#operator = new Visitor(this, 'operator', { token: site.env.SECKILL_ADMIN_TOKEN });
+  }
+
+  #buyer(name, options) {
+    return new Visitor(this, `${name}-${this.seed}`, options);
+  }
+
+  #drop(name) {
+    return this.drops.find((drop) => drop.name === name);
+  }
+
+  async #create({ kind, name, terms }) {
+    const publicId = `${name}-${this.seed}-${Date.now()}`;
+    const drop = {
+      id: `${kind}:${publicId}`,
+      publicId,
+      path: `/api/${kind}s/${publicId}`,
+      kind,
+      name,
+      terms,
+    };
+    await this.#operator.ask({ kind: 'create' }, 'PUT', `/api/admin/${kind}s/${publicId}`, { body: terms });
+    this.drops.push(drop);
+    return drop;
+  }
+
+  /** Adds a sale with a challenge, whose buyers solve theirs now. It costs seconds of processor time. */
+  async addChallenge() {
+    const terms = saleInput({ stock: 1, challenge: true, payWithinSeconds: null });
+    const sale = await this.#create({ kind: 'sale', name: 'challenge', terms });
+    for (const wave of ['rush', 'during']) {
+      const buyer = this.#buyer(`challenge-${wave}`);
+      const altcha = await solve(buyer, sale);
+      this.#waves[wave].push({ buyer, journey: () => claim(buyer, sale, { altcha }) });
+    }
+  }
+
+  /** Creates the drops. The envelope and the raffle close by themselves; the sales stay open. */
+  async open(closesInSeconds) {
+    const opening = features(randomFor(`${this.seed} drops`), closesInSeconds).map(async (feature) => {
+      const [journey, sizes, ...wanted] = feature;
+      const drops = await Promise.all(wanted.map((drop) => this.#create(drop)));
+      for (const [index, [wave, arrivals]] of Object.entries(this.#waves).entries()) {
+        for (let count = 1; count <= sizes[index]; count++) {
+          const buyer = this.#buyer(`${drops[0].name}-${wave}-${count}`);
+          arrivals.push({ buyer, journey: () => journey(this, buyer, drops) });
+        }
+      }
+    });
+    await Promise.all(opening);
+  }
+
+  /** Lets in the wave `before`, `rush` or `during`, each buyer at some moment of the next `overMs`. */
+  arrive(wave, overMs) {
+    for (const { buyer, journey } of this.#waves[wave]) this.#await(buyer.pause(0, overMs).then(journey));
+  }
+
+  /** One buyer for each server, so that none can stay broken behind the others. */
+  tryEveryServer() {
+    for (const server of this.site.serverUrls.keys())
+      this.#await(claim(this.#buyer(`plenty-after-${server}`, { server }), this.#drop('plenty')));
+  }
+
+  #await(journey) {
+    this.unanswered++;
+    this.linger(journey.then(() => this.unanswered--));
+  }
+
+  /** For what a buyer does after their answer, such as standing in line. */
+  linger(activity) {
+    // `leave` raises a failure. Until then it must not count as unhandled.
+    activity.catch(() => {});
+    this.#underWay.push(activity);
+  }
+
+  async leave() {
+    this.isLeaving = true;
+    await Promise.all(this.#underWay);
+  }
+
+  /** Every buyer asks once more what they hold. */
+  async askAgain() {
+    const paths = this.calls.filter(({ kind }) => kind === 'path');
+    const holders = new Map(paths.map((call) => [`${call.dropId} ${call.userId}`, call]));
+    const asking = [...holders.values()].map(({ dropId, userId }) => {
+      const drop = this.drops.find(({ id }) => id === dropId);
+      return resultOf(new Visitor(this, userId), drop, { kind: 'final' });
+    });
+    await Promise.all(asking);
+  }
+
+  /** What anyone may read, or with `/api/admin/` an operator. */
+  read(path) {
+    return this.#operator.ask({ kind: 'read' }, 'GET', path);
+  }
+
+  /** Sends a new buyer for each of the main sale's `units`, and gives how many got an order. */
+  async buyUp(units) {
+    const latecomers = Array.from({ length: units }, (_, index) => this.#buyer(`latecomer-${index}`));
+    const results = await Promise.all(latecomers.map((buyer) => claim(buyer, this.#drop('sale'))));
+    return results.filter(({ status }) => status === 'ordered').length;
+  }
+
+  stop() {
+    this.#stopping.abort();
+  }
+}

@@ -1,0 +1,203 @@
+// Every fault asserts that it really fired. `runRound` describes their shape.
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { execa } from 'execa';
+import { eventually } from '../support/eventually.ts';
+
+/** Both shorter and longer than the 2 to 6 s after which each part gives up on a silent one. */
+const AROUND_THE_TIMEOUTS = [2000, 7000];
+const SERVICES = { Redis: 'redis', RabbitMQ: 'rabbitmq', MySQL: 'mysql' };
+
+export async function kill(parts) {
+  const pids = parts.map(({ pid }) => pid);
+  await Promise.all(parts.map((part) => part.kill()));
+  for (const pid of pids) expect(() => process.kill(pid, 0)).to.throw('ESRCH');
+}
+
+export async function freeze(parts) {
+  for (const part of parts) part.signal('SIGSTOP');
+  for (const { pid } of parts)
+    await eventually(async () => expect((await execa`ps -o stat= -p ${pid}`).stdout).to.match(/^\s*T/));
+}
+
+/** Resolves with the function that clears the alarm. `onBlocked` hears of each publisher that the broker blocks. */
+export async function raiseMemoryAlarm({ services, links }, onBlocked) {
+  for (const { rabbitmq } of Object.values(links))
+    rabbitmq.tap = (bytes) => bytes.includes('low on memory') && onBlocked();
+  await services.rabbitmqctl('set_vm_memory_high_watermark', '0.00001');
+  return () => services.rabbitmqctl('set_vm_memory_high_watermark', '0.6');
+}
+
+/** The usual course. `strike` breaks something and gives the function that heals it. */
+const midRush = (name, strike, more) => ({
+  name,
+  ...more,
+  async run(round) {
+    await round.rush();
+    const heal = await strike(round);
+    await round.hold();
+    await heal();
+  },
+});
+
+function processFaults(rig) {
+  const targets = {
+    'a server': (random) => [random.pick(rig.servers)],
+    'a worker': (random) => [random.pick(rig.workers)],
+    ...Object.fromEntries(Object.entries(SERVICES).map(([name, key]) => [name, () => [rig.services[key]]])),
+    everything: () => rig.parts,
+  };
+  const striking = (choose, stop, resume) => async (round) => {
+    const parts = choose(round.random);
+    round.stoppedServers.push(...[...rig.servers.keys()].filter((at) => parts.includes(rig.servers[at])));
+    await stop(parts);
+    return () => Promise.all(parts.map(resume));
+  };
+  return Object.entries(targets).flatMap(([name, choose]) => [
+    midRush(
+      `kill ${name}`,
+      striking(choose, kill, (part) => part.start()),
+      // Redis may not have written its last second, and the broker dies with it.
+      { mayLoseTickets: name === 'everything' },
+    ),
+    midRush(
+      `freeze ${name}`,
+      striking(choose, freeze, async (part) => part.signal('SIGCONT')),
+      { holdMs: AROUND_THE_TIMEOUTS },
+    ),
+  ]);
+}
+
+const linksTo = (rig, keys) => Object.values(rig.links).flatMap((links) => keys.map((key) => links[key]));
+
+function cut(links) {
+  expect(links.reduce((ended, link) => ended + link.cut(), 0)).to.be.at.least(links.length / 2);
+  return () => links.forEach((link) => link.heal());
+}
+
+function silence(links) {
+  for (const link of links) link.silence();
+  return () => {
+    expect(links.filter(({ swallowedBytes }) => swallowedBytes > 0)).to.have.length.at.least(
+      links.length / 2,
+    );
+    for (const link of links) link.heal();
+  };
+}
+
+function linkFaults(rig) {
+  const targets = [...Object.entries(SERVICES), ['every service', ...Object.values(SERVICES)]];
+  return targets.flatMap(([name, ...keys]) => [
+    midRush(`cut the links to ${name}`, () => cut(linksTo(rig, keys))),
+    midRush(`silence the links to ${name}`, () => silence(linksTo(rig, keys)), {
+      holdMs: AROUND_THE_TIMEOUTS,
+    }),
+  ]);
+}
+
+function redisFaults(rig) {
+  const data = () => join(rig.services.folder, 'redis/appendonlydir');
+  const mark = (value) => rig.redis('SET', 'mark', value);
+  const statistic = async (section, pattern) =>
+    Number(pattern.exec(await rig.redis('INFO', section))?.[1] ?? 0);
+
+  /** Kills Redis, and gives the function that starts it on a copy of its data, or on none. */
+  async function replaceData(copy) {
+    await mark('latest');
+    await kill([rig.services.redis]);
+    rmSync(data(), { recursive: true });
+    if (copy) cpSync(copy, data(), { recursive: true });
+    return async () => {
+      await rig.services.redis.start();
+      expect(await rig.redis('GET', 'mark')).to.equal(copy ? 'snapshot' : null);
+    };
+  }
+
+  const starving = (policy, section, pattern) => async () => {
+    const before = await statistic(section, pattern);
+    await rig.redis('CONFIG', 'SET', 'maxmemory-policy', policy, 'maxmemory', 1);
+    return async () => {
+      await rig.redis('CONFIG', 'SET', 'maxmemory-policy', 'noeviction', 'maxmemory', 0);
+      expect(await statistic(section, pattern)).to.be.above(before);
+    };
+  };
+
+  return [
+    midRush('Redis comes back empty', () => replaceData()),
+    {
+      name: 'Redis comes back from an old snapshot',
+      async run({ rush, hold }) {
+        const copy = `${data()}.old`;
+        await mark('snapshot');
+        await eventually(async () => (await statistic('persistence', /aof_buffer_length:(\d+)/)) === 0);
+        rmSync(copy, { recursive: true, force: true });
+        cpSync(data(), copy, { recursive: true });
+        await rush();
+        // The ledger runs ahead of the copy for the whole fault.
+        await hold();
+        await (await replaceData(copy))();
+      },
+    },
+    midRush(
+      'Redis comes back empty while the broker is cut off',
+      () => {
+        const heal = cut(linksTo(rig, ['rabbitmq']));
+        return async () => (await replaceData())().then(heal);
+      },
+      { mayLoseTickets: true },
+    ),
+    midRush('Redis loses its scripts', async () => {
+      const refused = () => statistic('errorstats', /errorstat_NOSCRIPT:count=(\d+)/);
+      const before = await refused();
+      await rig.redis('SCRIPT', 'FLUSH');
+      return async () => expect(await refused()).to.be.above(before);
+    }),
+    midRush('Redis loses one key of each gate', async ({ drops, random }) => {
+      const keys = drops.map(({ id, name }) => {
+        const key = name === 'waitlist' ? 'line' : random.pick(['gate', 'holders', 'pending']);
+        return `${rig.namespace}:{${id}}:${key}`;
+      });
+      // The line has no key while nobody waits.
+      expect(await rig.redis('DEL', ...keys)).to.be.at.least(keys.length - 1);
+      return () => {};
+    }),
+    midRush('Redis is full', starving('noeviction', 'errorstats', /errorstat_OOM:count=(\d+)/)),
+    midRush('Redis is full and evicts', starving('allkeys-random', 'stats', /evicted_keys:(\d+)/)),
+  ];
+}
+
+const memoryAlarm = (rig) => ({
+  name: "the broker's memory alarm",
+  async run({ rush, hold }) {
+    let blocked = 0;
+    const clear = await raiseMemoryAlarm(rig, () => blocked++);
+    await rush();
+    await hold();
+    await clear();
+    expect(blocked).to.be.above(0);
+  },
+});
+
+const failingShop = (rig) =>
+  midRush("the shop's receiver fails", () => {
+    const { receiver } = rig;
+    const { answer, attempts, events } = receiver;
+    const failedBefore = attempts.length - events.length;
+    receiver.answer = () => 500;
+    return () => {
+      receiver.answer = answer;
+      expect(attempts.length - events.length).to.be.above(failedBefore);
+    };
+  });
+
+export const faultsOf = (rig) => [
+  ...processFaults(rig),
+  ...linkFaults(rig),
+  ...redisFaults(rig),
+  memoryAlarm(rig),
+  failingShop(rig),
+];
+
+/** No fault touches its rig before it runs. */
+export const FAULT_COUNT = faultsOf(undefined).length;

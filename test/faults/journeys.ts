@@ -1,0 +1,101 @@
+// What buyers do. Each follows the API's advice: repeat on 503, believe the result, claim again on `none`.
+import { solveChallenge } from 'altcha-lib';
+import { deriveKey } from 'altcha-lib/algorithms/pbkdf2';
+import { ID_LENGTH } from '../../core/ids.ts';
+
+export const resultOf = (buyer, drop, { wait = 0, kind = 'result' } = {}) =>
+  buyer.ask({ kind, dropId: drop.id }, 'GET', `${drop.path}/result`, { wait });
+
+async function post(buyer, drop, body, altcha) {
+  const issued = await buyer.ask({ kind: 'path', dropId: drop.id }, 'POST', `${drop.path}/path`, {
+    body: altcha && { altcha },
+  });
+  if (!issued.path) return issued;
+  const about = { kind: 'buy', dropId: drop.id, ticketId: issued.path.split('/').at(-1).slice(0, ID_LENGTH) };
+  return buyer.ask(about, 'POST', issued.path, { body, wait: buyer.random.pick([0, 0, 1, 2]) });
+}
+
+/** Gives the final result, with the `refusal` that came before it if one did. */
+export async function claim(buyer, drop, { quantity = 1, altcha = undefined } = {}) {
+  for (;;) {
+    const answer = await post(buyer, drop, { quantity }, altcha);
+    let result = answer.code ? await resultOf(buyer, drop) : answer;
+    while (result.status === 'queued') {
+      await buyer.pause(150, 500);
+      result = await resultOf(buyer, drop, { wait: buyer.random.pick([0, 1, 2]) });
+    }
+    if (result.status !== 'none' || answer.code) return { ...result, refusal: answer.code };
+  }
+}
+
+/** The shop's notice that the buyer has paid. */
+function pay(crowd, buyer, drop, order, reference = `payment-${order.id}`) {
+  const about = { kind: 'pay', dropId: drop.id, orderId: order.id, reference };
+  return buyer.ask(about, 'POST', `/api/admin/orders/${order.id}/pay`, {
+    body: { reference, amountMinor: order.amountMinor },
+    token: crowd.site.env.SECKILL_ADMIN_TOKEN,
+  });
+}
+
+const checkouts = {
+  pays: pay,
+  walksAway() {},
+  paysWithTwoNotices: (...args) => Promise.all([pay(...args), pay(...args)]),
+  paysTwice: (crowd, buyer, drop, order) =>
+    Promise.all([pay(crowd, buyer, drop, order), pay(crowd, buyer, drop, order, `second-${order.id}`)]),
+  paysAtTheDeadline(crowd, buyer, drop, order) {
+    const leftMs = Math.max(Date.parse(order.payBy) - Date.now() - 50, 0);
+    crowd.linger(buyer.pause(leftMs, leftMs + 100).then(() => pay(crowd, buyer, drop, order)));
+  },
+  async cancelsAndBuysAgain(crowd, buyer, drop, { id }) {
+    await buyer.ask({ kind: 'cancel', dropId: drop.id, orderId: id }, 'POST', `/api/orders/${id}/cancel`);
+    const { order } = await claim(buyer, drop);
+    if (order?.status === 'unpaid') await pay(crowd, buyer, drop, order);
+  },
+};
+
+async function checkOut(crowd, buyer, drop, { order }) {
+  if (order?.status !== 'unpaid') return;
+  await buyer.pause(0, 300);
+  await buyer.random.pick([pay, pay, ...Object.values(checkouts)])(crowd, buyer, drop, order);
+}
+
+async function waitInLine(crowd, buyer, drop) {
+  while (!crowd.isLeaving) {
+    await buyer.pause(400, 700);
+    const { status, order } = await resultOf(buyer, drop);
+    if (order?.status === 'unpaid') await pay(crowd, buyer, drop, order);
+    if (status === 'ordered' || status === 'rejected') return;
+  }
+}
+
+export const justClaim = (_crowd, buyer, [drop]) => claim(buyer, drop);
+
+/** Some buyers are on two devices at once. */
+export async function buyAndPay(crowd, buyer, [sale]) {
+  const quantity = buyer.random.pick([1, 1, 2]);
+  const devices = Array.from({ length: buyer.random.pick([1, 1, 1, 2]) }, () =>
+    claim(buyer, sale, { quantity }),
+  );
+  await checkOut(crowd, buyer, sale, (await Promise.all(devices))[0]);
+}
+
+export async function buyOrWait(crowd, buyer, [sale]) {
+  const line = (kind, method) => buyer.ask({ kind, dropId: sale.id }, method, `${sale.path}/waitlist`);
+  let result = await claim(buyer, sale);
+  while (result.status !== 'ordered' && result.status !== 'waiting') {
+    result = await line('join', 'POST');
+    if (result.code) result = await buyer.pause(500).then(() => claim(buyer, sale));
+  }
+  if (result.status === 'ordered') await checkOut(crowd, buyer, sale, result);
+  else if (buyer.random.oneIn(5)) await line('leave', 'DELETE');
+  else crowd.linger(waitInLine(crowd, buyer, sale));
+}
+
+export const raceForSizes = (_crowd, buyer, sizes) => Promise.all(sizes.map((size) => claim(buyer, size)));
+
+/** The work that a page does during the countdown. */
+export async function solve(buyer, sale) {
+  const challenge = await buyer.ask({ kind: 'challenge', dropId: sale.id }, 'GET', `${sale.path}/challenge`);
+  return btoa(JSON.stringify({ challenge, solution: await solveChallenge({ challenge, deriveKey }) }));
+}

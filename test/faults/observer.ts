@@ -1,0 +1,67 @@
+import { Writable } from 'node:stream';
+import { namespaceOf } from '../../core/settings.ts';
+import { Gate } from '../../engine/gate/gate.ts';
+import { connectRedis } from '../../engine/gate/redis.ts';
+import { createLog } from '../../engine/log.ts';
+import { clientOf } from '../support/client.ts';
+import { undelivered } from './checks/events.ts';
+import { openLedger } from './ledger.ts';
+
+/** The loops that apply deadlines come by five times a second, so in good health one is always a little past. */
+const OVERDUE_MS = 1000;
+
+/** Looks into the stores of a deployment that has been healed, for what it still owes the crowd. */
+export async function openObserver(site, crowd) {
+  const unheard = createLog('observer', new Writable({ write: (_line, _encoding, done) => done() }));
+  const { redis } = await connectRedis(site.env.REDIS_URL, unheard);
+  const gate = new Gate(redis, namespaceOf(site.env));
+  const ledger = await openLedger(site.env.MYSQL_URL);
+  const read = () => ledger.read(crowd.drops.map(({ id }) => id));
+
+  async function* inTheStores() {
+    const now = Date.now();
+    const rows = await read();
+    for (const { id, version, phase } of rows.drops.filter((row) => row.phase !== 'finished')) {
+      const state = await gate.state(id);
+      if (state.version !== version || state.held) yield `the gate of ${id} is shut or behind`;
+      if (state.queuedTickets + state.queuedUnits > 0) yield `${id} has pending tickets`;
+      const { endsAt } = crowd.drops.find((drop) => drop.id === id).terms;
+      if (phase !== 'closed' && Date.parse(endsAt) < now - OVERDUE_MS) yield `${id} has not been closed`;
+    }
+    if (rows.claims.some(({ status, payBy }) => status === 'unpaid' && payBy < now - OVERDUE_MS))
+      yield 'an order has not expired';
+    yield* undelivered({ drops: crowd.drops, ledger: rows, events: site.receiver.events });
+  }
+
+  async function* inTheProcesses() {
+    for (const url of site.serverUrls) {
+      const { body } = await clientOf(url).get('/readyz');
+      if (!(body.redis && body.mysql && body.rabbitmq)) yield `${url} reports ${JSON.stringify(body)}`;
+    }
+    yield* (await site.ailments?.()) ?? [];
+  }
+
+  return {
+    read,
+    /** The first thing that is not settled, if there is one. */
+    async unsettled() {
+      if (crowd.unanswered > 0) return `${crowd.unanswered} buyers have no final answer`;
+      return (await inTheStores().next()).value ?? (await inTheProcesses().next()).value;
+    },
+    /** The first thing that will still change by itself, if there is one. */
+    async unfinished() {
+      const { drops, claims } = await read();
+      if (claims.some(({ status }) => status === 'unpaid')) return 'an order is unpaid';
+      const closing = crowd.drops.filter(({ name }) => name === 'raffle' || name === 'envelope');
+      return closing.find(
+        ({ id }) =>
+          drops.some((row) => row.id === id && ['running', 'drawing'].includes(row.phase)) ||
+          claims.some(({ dropId, status }) => dropId === id && status === 'waiting'),
+      )?.id;
+    },
+    close() {
+      redis.disconnect();
+      ledger.close();
+    },
+  };
+}
