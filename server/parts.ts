@@ -17,6 +17,4 @@ export type Parts = {
   reads: SharedReads;
   stream: Stream;
   metrics: Metrics;
-  /** Whether the server has more in hand than it can finish promptly. */
-  isOverloaded: () => boolean;
 };

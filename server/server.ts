@@ -17,8 +17,6 @@ import type { Parts } from './parts.ts';
 import { SharedReads } from './shared-reads.ts';
 import { Stream } from './stream.ts';
 
-const MAX_IN_FLIGHT = 5000;
-
 export async function startServer(
   settings: ServerSettings,
   log: Log,
@@ -63,10 +61,9 @@ export async function startServer(
       metrics,
       orders: orderActions(engine),
       reads: new SharedReads(500),
-      isOverloaded: () => dispatcher.inFlight - claims.waiters.count > MAX_IN_FLIGHT,
     };
     await publisher.link.start();
-    const listener = await listen(createApp(parts, dispatcher, addresses), settings.HOST, settings.PORT);
+    const listener = await listen(createApp(parts, dispatcher, addresses), settings, dispatcher.turnstile);
     log.info({ url: listener.url }, 'The server is listening');
     return { url: listener.url, stop: () => listener.stop(endWaits).then(close) };
   } catch (error) {

@@ -11,9 +11,12 @@ import type { BuyerTokens } from '../access/buyer-tokens.ts';
 import type { OperatorKeys } from '../access/operator-keys.ts';
 import { Reply } from './reply.ts';
 import type { Route } from './route.ts';
+import { Turnstile } from './turnstile.ts';
 
 /** Whatever is down, a call is answered within two seconds, beyond the wait that it asked for. */
 const DEADLINE_MS = 1700;
+/** A request that has stood in line this long shows that more arrive than the server can serve. */
+const OVERLOAD_MS = 500;
 const MAX_WAIT_SECONDS = 10;
 const MAX_BODY_BYTES = 64 * 1024;
 const LOG_EVERY_MS = 1000;
@@ -57,8 +60,7 @@ function checked(schema: z.ZodType, input: unknown): unknown {
 
 /** Takes a request through a route's checks to its handler, and sends what comes of it. */
 export class Dispatcher {
-  /** Calls that have not been answered yet. */
-  inFlight = 0;
+  readonly turnstile = new Turnstile();
   readonly #guards: Guards;
   readonly #log: Log;
   readonly #observe: Observer;
@@ -77,23 +79,27 @@ export class Dispatcher {
       : express.json({ type: () => true, limit: MAX_BODY_BYTES });
     const late = Reply.refusing(new Refusal('unavailable'));
 
-    return (request, response) => {
-      const startedAt = performance.now();
+    const serve = (request: Request, response: Response, startedAt: number): void => {
       const waitMs = route.waits ? waitMsOf(request) : 0;
       const deadline = route.slow ? undefined : setTimeout(() => late.send(response), DEADLINE_MS + waitMs);
-      this.inFlight++;
       const finish = (answer: unknown): void => {
         clearTimeout(deadline);
-        this.inFlight--;
         const reply =
           answer instanceof Refusal ? Reply.refusing(answer) : answer instanceof Reply ? answer : undefined;
         const tooLate = answer !== undefined && response.headersSent;
         if (answer !== undefined) (reply ?? new Reply(200, answer)).send(response);
         this.#observe(route, (tooLate ? late : reply)?.code ?? 'ok', performance.now() - startedAt);
       };
-      this.#answer(route, parser, request, response, waitMs).then(finish, (error: unknown) =>
+      const overloaded = performance.now() - startedAt > OVERLOAD_MS;
+      this.#answer(route, parser, request, response, waitMs, overloaded).then(finish, (error: unknown) =>
         finish(this.outage(error)),
       );
+    };
+
+    return (request, response) => {
+      const startedAt = performance.now();
+      if (route.opensJourney) this.turnstile.enter(() => serve(request, response, startedAt));
+      else serve(request, response, startedAt);
     };
   }
 
@@ -112,13 +118,14 @@ export class Dispatcher {
     request: Request,
     response: Response,
     waitMs: number,
+    overloaded: boolean,
   ): Promise<unknown> {
     const { addresses } = this.#guards;
     const params = route.params && checked(route.params, request.params);
     if (params instanceof Refusal) {
       return addresses.count(request, response, route.method === 'put' ? params : new Refusal('not_found'));
     }
-    const screened = route.screen && (await route.screen(params));
+    const screened = route.screen && (await route.screen(params, overloaded));
     if (screened)
       return screened instanceof Refusal ? addresses.count(request, response, screened) : screened;
 

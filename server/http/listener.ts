@@ -3,6 +3,8 @@ import { createServer, IncomingMessage, type Server, ServerResponse } from 'node
 import { type AddressInfo, Server as NetServer } from 'node:net';
 import type { Express } from 'express';
 import { within } from '../../core/deadline.ts';
+import type { ServerSettings } from '../../core/settings.ts';
+import type { Turnstile } from './turnstile.ts';
 
 const MAX_CONNECTIONS = 50_000;
 /** A kept-alive client gets this long to send one more request, and be told in the answer to reconnect. */
@@ -32,8 +34,12 @@ function serverFor(app: Express): Server {
   return server.on('request', app);
 }
 
-export async function listen(app: Express, host: string, port: number): Promise<Listener> {
-  const server = serverFor(app);
+export async function listen(
+  app: Express,
+  { HOST: host, PORT: port }: ServerSettings,
+  turnstile: Turnstile,
+): Promise<Listener> {
+  const server = serverFor(app).on('connection', () => turnstile.accepted());
   await once(server.listen({ host, port, backlog: MAX_CONNECTIONS }), 'listening');
   const address = server.address() as AddressInfo;
 

@@ -55,10 +55,12 @@ export type Route<
   /** Takes a file of up to this many bytes, as `request.body`. */
   uploadBytes?: number;
   waits?: true;
+  /** Stands in line at the turnstile, behind the calls of buyers who are further on. */
+  opensJourney?: true;
   /** May take longer than the deadline of other calls. */
   slow?: true;
   /** Runs before the token is even read, to turn away what needs no more work. */
-  screen?(params: Params): Promise<Reply | Refusal | undefined>;
+  screen?(params: Params, overloaded: boolean): Promise<Reply | Refusal | undefined>;
   /** Told of each refusal of a call that passed the screen. */
   refused?(params: Params, code: RefusalCode): void;
   handle(call: Call<Of, Params, Query, Body>): Answer<NoInfer<Value>> | Promise<Answer<NoInfer<Value>>>;

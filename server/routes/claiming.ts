@@ -20,7 +20,7 @@ function forEveryone(refusal: Refusal): Reply {
 }
 
 /** The way of a claim, which is the same for every kind of drop: path, buy, result. */
-export function claimingRoutes({ engine, settings, claims, isOverloaded }: Parts, kind: Kind): Route[] {
+export function claimingRoutes({ engine, settings, claims }: Parts, kind: Kind): Route[] {
   const base = `/api/${kind}s`;
   const codes = new VerifyCodes(settings.SECKILL_SECRET);
   const challenges = new Challenges(engine, settings.SECKILL_SECRET);
@@ -41,13 +41,13 @@ export function claimingRoutes({ engine, settings, claims, isOverloaded }: Parts
       params: ByDropId,
       body: PathInput,
       returns: Path,
-      async screen({ id }) {
+      opensJourney: true,
+      async screen({ id }, overloaded) {
         const snapshot = await visibleDrop(engine, kind, id);
         if (snapshot instanceof Refusal) return snapshot;
         const state = stateOf(snapshot, Date.now());
         // Load is shed here and nowhere later, so no work is spent on a journey that is then cut off.
-        const reply =
-          state === 'open' ? (isOverloaded() ? turnedAway.overloaded : undefined) : turnedAway[state];
+        const reply = state === 'open' ? (overloaded ? turnedAway.overloaded : undefined) : turnedAway[state];
         engine.traffic.count(snapshot.drop.id, 'requests');
         if (reply) engine.traffic.count(snapshot.drop.id, reply.code as string);
         return reply;
