@@ -60,6 +60,7 @@ export async function bundle(app: App): Promise<string[]> {
     minify: true,
     format: 'esm',
     charset: 'utf8',
+    // The browsers inside messaging apps lag years behind. Only syntax is lowered: methods are not filled in.
     target: ['chrome100', 'firefox100', 'safari16'],
     metafile: true,
     write: false,

@@ -46,7 +46,8 @@ export function useChromium() {
     await Promise.all(browser.contexts().map((context) => context.close()));
     errors = [];
     expected = [];
-    expect(unexpected, `errors in the browser during "${this.currentTest?.title}"`).to.deep.equal([]);
+    // Thrown from a hook, this would skip the tests that follow.
+    if (unexpected.length > 0) this.test.error(new Error(`The browser reported:\n${unexpected.join('\n')}`));
   });
 
   return {

@@ -39,7 +39,7 @@ export function productOf(sales: Sale[]): Product {
     name: start.replace(/[\s·|,，:：(（/–—-]+$/u, '') || (titles[0] ?? ''),
     choices: sales
       .map((sale) => ({ label: labelOf(sale.title), sale }))
-      .toSorted((a, b) => bySize(a.label, b.label)),
+      .sort((a, b) => bySize(a.label, b.label)),
   };
 }
 

@@ -23,7 +23,7 @@ export async function verifyDraw(
 ): Promise<Verdict> {
   const { seed, entries, entriesHash } = draw;
   if ((await sha256(seed)) !== commitment) return { fault: 'commitment' };
-  if ((await sha256(entries.toSorted().join('\n'))) !== entriesHash) return { fault: 'entries' };
+  if ((await sha256([...entries].sort().join('\n'))) !== entriesHash) return { fault: 'entries' };
   if (ticketId && !entries.includes(ticketId)) return { fault: 'missing' };
 
   let previous = '';

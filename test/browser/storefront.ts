@@ -1,0 +1,58 @@
+import type { BrowserContextOptions, Page } from 'playwright-core';
+import { bundle } from '../../web/bundle.ts';
+import { startStackWithShop } from '../support/shop.ts';
+import { PHONE, useChromium } from './chromium.ts';
+
+/** A button that can be pressed. Playwright waits for that before a click, as a buyer would. */
+export const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
+export const link = (page: Page, name: string | RegExp) => page.getByRole('link', { name, exact: true });
+
+/** The answers that the page gets from now on, each as "POST /api/sales/a/path 200". */
+export function recordCalls(page: Page) {
+  const calls: string[] = [];
+  page.on('response', (response) => {
+    calls.push(`${response.request().method()} ${new URL(response.url()).pathname} ${response.status()}`);
+  });
+  return (pattern: RegExp) => calls.filter((call) => pattern.test(call));
+}
+
+/** Gives the enclosing `describe` the built pages on a real stack, the example shop and a browser. */
+export function useStorefront() {
+  const chromium = useChromium();
+  let running;
+  before(async () => {
+    await bundle('buyer');
+    running = await startStackWithShop();
+  });
+  after(() => running?.stop());
+
+  const front = {
+    ...chromium,
+    get stack() {
+      return running.stack;
+    },
+    get shop() {
+      return running.shop;
+    },
+
+    /** Opens an address as the shop's sign-in would, or signed out when there is no user. */
+    async go(page: Page, address: string, userId?: string) {
+      const fragment = userId ? `#token=${front.stack.token(userId, { name: userId })}` : '';
+      await page.goto(front.stack.url + address + fragment);
+      return page;
+    },
+    /** The same on a new phone. */
+    async visit(address: string, userId?: string, options?: BrowserContextOptions) {
+      return front.go(await chromium.newPage({ ...PHONE, ...options }), address, userId);
+    },
+
+    ordersOf: async (sale) => (await front.stack.admin.get(`/api/admin/sales/${sale.id}/orders`)).body.items,
+  };
+  return front;
+}
+
+/** Fills in the example shop's sign-in, which then sends the browser back. */
+export async function signInAtShop(page: Page, name: string) {
+  await page.getByLabel('Name').fill(name);
+  await button(page, 'Sign in').click();
+}
