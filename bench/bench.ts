@@ -64,7 +64,7 @@ benchmark('compare', scenarios, true)
   .option('--rounds <count>', 'rounds for each side (default: 3 for the first five, else 1)', (text) =>
     Math.ceil(positive(text)),
   )
-  .option('--seconds <seconds>', 'length of a round that has no fixed crowd', positive, 4)
+  .option('--seconds <seconds>', 'length of a round that has no fixed crowd', positive, 3)
   .action(async (chosen: ScenarioName[], options: Common & Choices) => {
     console.log(
       formatSummary(await measure(options, (rig) => compareAll(rig, chosen, options), formatComparison)),

@@ -48,6 +48,8 @@ async function compare(
     for (const side of running) await scenario.run(side, sizingAt(scale * WARM_UP, seconds, capacity));
     for (let round = 1; round <= rounds; round++) {
       for (const side of round % 2 === 1 ? running : running.toReversed()) {
+        // The ceiling has no target to decide, so one round of it will do.
+        if (side.name === 'bare' && round > 1) continue;
         const figures = await scenario.run(side, sizingAt(scale, seconds, capacity));
         taken.get(side)?.push(figures);
         console.error(`${name}, round ${round} of ${rounds}, ${side.name}: ${Math.round(rateOf(figures))}/s`);

@@ -100,7 +100,7 @@ export const scenarios = {
     sides: ALL,
     rounds: 3,
     run: (side, sizing) =>
-      loads.read(side, { ...timed(sizing, 200), size: Infinity, seconds: sizing.seconds / 2 }),
+      loads.read(side, { ...timed(sizing, 200), size: Infinity, seconds: sizing.seconds * 0.75 }),
     targets: [timesBaseline(6), ...memory],
   },
   drain: {
@@ -108,7 +108,7 @@ export const scenarios = {
     counts: ORDERS,
     sides: ['product', 'baseline'],
     rounds: 3,
-    run: (side, { many }) => loads.drain(side, many(side.name === 'product' ? 60_000 : 1500)),
+    run: (side, { many }) => loads.drain(side, many(side.name === 'product' ? 50_000 : 1200)),
     targets: [timesBaseline(60), ...memory],
   },
   polling: {
@@ -159,7 +159,7 @@ export const scenarios = {
     rounds: 1,
     needsCapacity: true,
     run(side, { capacity, many, seconds }) {
-      const plan = { perSecond: 3 * capacity, seconds: 2.5 * seconds, connections: many(15_000) };
+      const plan = { perSecond: 3 * capacity, seconds: 3 * seconds, connections: many(15_000) };
       return loads.overload(side, { ...plan, size: Math.ceil(plan.perSecond * plan.seconds) });
     },
     targets: [

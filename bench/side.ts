@@ -25,7 +25,7 @@ export type Side = {
   server: Daemon;
   worker: Daemon | undefined;
   /** Of everything that works for a buyer, the client included. */
-  pids(): Record<string, number>;
+  pids: () => Record<string, number>;
   stop(): Promise<unknown>;
 };
 

@@ -65,7 +65,9 @@ export async function removal(trial: Trial): Promise<void> {
   const stock = trial.many(100_000);
   const drops = await openSales(trial.side, { stock, rehearsal: true });
   await trial.buy('place the orders', drops, stock);
-  await trial.time('delete the sale', stock, () =>
-    trial.side.admin('DELETE', `/api/admin/sales/${drops.ids[0]}`),
-  );
+  await trial.time('delete the sale, until its last row is gone', stock, async () => {
+    await trial.side.admin('DELETE', `/api/admin/sales/${drops.ids[0]}`);
+    const rows = trial.db('claims').where('drop_id', `${drops.prefix}0`);
+    await until('its rows to go', async () => !(await rows.clone().first('id')));
+  });
 }

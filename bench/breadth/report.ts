@@ -1,7 +1,8 @@
 import { formatFigure } from '../../scripts/load/figures.ts';
 import { formatTable, formatVerdict } from '../report.ts';
 import type { ShapeResult } from './shapes.ts';
-import { SLOWLOG_FROM_MS, type Step } from './trial.ts';
+import { SLOWLOG_FROM_MS } from './slowlog.ts';
+import type { Step } from './trial.ts';
 
 const HEADINGS = [
   '',

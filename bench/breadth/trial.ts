@@ -8,17 +8,14 @@ import { buyersOf, type Manner, type Plan, type Round, timeCrowd } from '../roun
 import type { Side } from '../side.ts';
 import { meterUsage } from '../usage.ts';
 import { judge, type Verdict } from '../verdict.ts';
+import { type RedisCall, resetSlowlog, slowestCall } from './slowlog.ts';
 
 type Timing = Pick<Round, 'count' | 'seconds' | 'latency' | 'usage'>;
-type RedisCall = { ms: number; command: string };
 export type Step = Timing & { name: string; slowestRedisCall: RedisCall | null; verdicts: Verdict[] };
 
 /** The least rate, and the most time and memory, that a step may take. */
 type Targets = { perSecond?: number; seconds?: number; serverMb?: number };
 
-type SlowlogEntry = [id: number, at: number, microseconds: number, args: string[]];
-
-export const SLOWLOG_FROM_MS = 2;
 const LONGEST_REDIS_CALL_MS = 20;
 
 /** Runs the steps of one shape on the product, and keeps their figures. */
@@ -41,23 +38,14 @@ export class Trial {
 
   /** A crowd that runs to its last visitor. */
   planFor(size: number): Plan {
-    return { size, seconds: 3600, connections: this.many(500) };
+    return { size, seconds: 3600, connections: 500 };
   }
 
   async record(name: string, take: () => Promise<Timing>, targets: Targets = {}): Promise<void> {
     const { redis } = this.side.rig;
-    await redis.call(
-      'CONFIG',
-      'SET',
-      'slowlog-log-slower-than',
-      SLOWLOG_FROM_MS * 1000,
-      'slowlog-max-len',
-      10_000,
-    );
-    await redis.slowlog('RESET');
+    await resetSlowlog(redis);
     const { count, seconds, latency, usage } = await take();
-    const [slowest] = ((await redis.slowlog('GET', -1)) as SlowlogEntry[]).toSorted((a, b) => b[2] - a[2]);
-    const slowestRedisCall = slowest ? { ms: slowest[2] / 1000, command: describeCall(slowest[3]) } : null;
+    const slowestRedisCall = await slowestCall(redis);
     const { perSecond: rate, seconds: time, serverMb } = targets;
     const verdicts = [
       ...(rate ? judge(`${name}, per second`, count / seconds, { atLeast: rate }) : []),
@@ -120,9 +108,4 @@ export class Trial {
     const claims = this.db('claims').where({ drop_id: `${prefix}0`, status });
     return Number((await claims.count({ rows: '*' }).first())?.rows);
   }
-}
-
-/** A script is told by how it starts: its hash, or the first line of its text. */
-function describeCall([command, subject = '']: string[]): string {
-  return `${command} ${subject.slice(0, 24).split('\n')[0]}`;
 }
