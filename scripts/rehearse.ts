@@ -29,6 +29,9 @@ export type RehearseOptions = {
 
 const DEFAULT_BUYERS = 10_000;
 
+/** Every buyer's token and timings are held in memory, and the sale is meant to be brief. */
+const MOST = { buyers: 2_000_000, connections: 50_000, seconds: 3600 };
+
 /** As impatient as a person gets, and within the default limit of 10 calls in 5 s. */
 const REPEAT_CLICKS = 5;
 
@@ -73,6 +76,9 @@ async function sendCrowd(
 
 /** Uses the deployment's HTTP API and nothing else, so that it can run from another machine. */
 export async function rehearse(options: RehearseOptions): Promise<void> {
+  for (const name of ['buyers', 'connections', 'seconds'] as const) {
+    if (Number(options[name]) > MOST[name]) throw new Failure(`--${name} can be at most ${MOST[name]}.`);
+  }
   const env = environmentOrDev();
   const url = addressOf(options.url, env);
   if (!env.SECKILL_ADMIN_TOKEN) {
@@ -84,7 +90,7 @@ export async function rehearse(options: RehearseOptions): Promise<void> {
   const saleId = `rehearsal-${randomBytes(12).toString('hex')}`;
   const tokens = options.tokens
     ? readTokens(options.tokens, options.buyers)
-    : signTokens(env, saleId, options.buyers ?? DEFAULT_BUYERS, options.seconds);
+    : signTokens(env, saleId, options.buyers ?? DEFAULT_BUYERS);
 
   // From here on Ctrl-C only stops the crowd, so that the sale is still removed.
   const stopped = stopSignal();

@@ -35,9 +35,10 @@ describe('seckill rehearse', () => {
   }
 
   async function expectNothingLeft() {
-    for (const table of ['drops', 'claims', 'events', 'movements']) {
-      expect(await stack.db(table), table).to.deep.equal([]);
-    }
+    expect((await stack.admin.get('/api/admin/sales')).body.items).to.deep.equal([]);
+    expect(await stack.db('events')).to.deep.equal([]);
+    expect(await stack.db('movements')).to.deep.equal([]);
+    await eventually(async () => expect(await stack.db('claims')).to.deep.equal([]));
     expect(receiver.attempts).to.deep.equal([]);
   }
 
@@ -106,23 +107,23 @@ describe('seckill rehearse', () => {
     await expectNothingLeft();
   });
 
-  it('names what is wrong, and leaves no sale', async () => {
-    writeFileSync(join(folder, 'header.txt'), `token\n${stack.token('buyer-1')}`);
-    writeFileSync(join(folder, 'one.txt'), stack.token('buyer-1'));
-    const wrong = 'not-the-secret-of-this-deployment-0123456789';
-    const cases = [
-      ['--tokens header.txt', {}, 'Line 1 of header.txt is not a token'],
-      ['--tokens one.txt --buyers 2', {}, 'each of 2 buyers needs one'],
-      ['--buyers 1', { SECKILL_JWT_SECRET: '' }, '--tokens FILE'],
-      ['--buyers 1', { SECKILL_JWT_SECRET: wrong }, "The first buyer's token does not work"],
-      ['--buyers 1', { SECKILL_ADMIN_TOKEN: wrong }, 'was answered with 401'],
-      [`--url ${stack.url}/sale`, {}, '--url must be an address'],
-    ];
-    for (const [args, settings, message] of cases) {
-      const { stderr, exitCode } = await rehearse(args, settings);
+  const wrong = 'not-the-secret-of-this-deployment-0123456789';
+  for (const [args, settings, message] of [
+    ['--tokens header.txt', {}, 'Line 1 of header.txt is not a token'],
+    ['--tokens one.txt --buyers 2', {}, 'each of 2 buyers needs one'],
+    ['--buyers 1', { SECKILL_JWT_SECRET: '' }, 'tokens must come from a file'],
+    ['--buyers 1', { SECKILL_JWT_SECRET: wrong }, "The first buyer's token does not work"],
+    ['--buyers 1', { SECKILL_ADMIN_TOKEN: wrong }, 'was answered with 401'],
+    ['--seconds 3601', {}, '--seconds can be at most 3600'],
+    ['--url URL/sale', {}, '--url must be an address'],
+  ]) {
+    it(`says: ${message}`, async () => {
+      writeFileSync(join(folder, 'header.txt'), `token\n${stack.token('buyer-1')}`);
+      writeFileSync(join(folder, 'one.txt'), stack.token('buyer-1'));
+      const { stderr, exitCode } = await rehearse(args.replace('URL', stack.url), settings);
       expect(stderr).to.include(message).and.not.include('    at ');
       expect(exitCode).to.equal(1);
-    }
-    await expectNothingLeft();
-  });
+      await expectNothingLeft();
+    });
+  }
 });

@@ -5,13 +5,16 @@ import { tokenSigner } from '../token.ts';
 
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]+$/;
 
-export function signTokens(env: Environment, saleId: string, buyers: number, seconds: number): string[] {
+/** Outlasts the longest rehearsal. */
+const TOKEN_HOURS = 2;
+
+export function signTokens(env: Environment, saleId: string, buyers: number): string[] {
   if (!env.SECKILL_JWT_SECRET) {
     throw new Failure(
       "SECKILL_JWT_SECRET is not set, so buyers' tokens must come from a file: --tokens FILE",
     );
   }
-  const sign = tokenSigner(tokenSettings(env), 1 + Math.ceil(seconds / 3600));
+  const sign = tokenSigner(tokenSettings(env), TOKEN_HOURS);
   return Array.from({ length: buyers }, (_, index) => sign(`${saleId}-${index + 1}`));
 }
 
