@@ -7,7 +7,7 @@ import { startShop } from './breadth/shop.ts';
 import { until } from './ledger.ts';
 import { describeMachine, type Rig, withRig } from './rig.ts';
 import { type Side, startSide } from './side.ts';
-import { formatGrowth, growthOf, type Levels, readLevels } from './soak/levels.ts';
+import { formatGrowth, formatLevels, growthOf, type Levels, readLevels } from './soak/levels.ts';
 import { runWave, WAVE_SECONDS } from './soak/wave.ts';
 
 const SAMPLE_EVERY_MS = 2000;
@@ -39,8 +39,8 @@ async function soak(rig: Rig, minutes: number, perSecond: number): Promise<boole
   try {
     for (let seconds = WAVE_SECONDS; seconds <= minutes * 60; seconds += WAVE_SECONDS) {
       for (const outcome of await runWave(side, perSecond)) outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
-      if (seconds % 60 === 0)
-        console.log(`Minute ${seconds / 60}: ${formatCounts((await samples.at(-1)) ?? {})}`);
+      const latest = await samples.at(-1);
+      if (latest && seconds % 60 === 0) console.log(`Minute ${seconds / 60}. ${formatLevels(latest)}`);
     }
     clearInterval(sampler);
     const growth = growthOf(await Promise.all(samples));
@@ -58,7 +58,7 @@ async function soak(rig: Rig, minutes: number, perSecond: number): Promise<boole
 }
 
 const program = new Command('npm run soak --')
-  .option('--minutes <n>', 'how long it runs', Number, 20)
+  .option('--minutes <n>', 'how long it runs; under ten, warming up looks like growth', Number, 20)
   .option('--per-second <n>', 'new buyers a second', Number, 200);
 const { minutes, perSecond } = program.parse().opts<{ minutes: number; perSecond: number }>();
 if (!(minutes >= 1 && perSecond >= 10)) program.error('Give at least 1 minute and 10 buyers a second.');

@@ -78,6 +78,11 @@ export function growthOf(samples: Levels[]): Growth[] {
   });
 }
 
+export const formatLevels = (levels: Levels): string =>
+  Object.entries(levels)
+    .map(([what, figure]) => `${what}: ${formatFigure(figure)}`)
+    .join('; ');
+
 export const formatGrowth = (growth: Growth[]): string =>
   formatTable([
     ['lowest reading', 'after halfway', 'at the end', 'may rise by', ''],
