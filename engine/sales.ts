@@ -1,7 +1,7 @@
 import type { Change } from '../core/api/operations.ts';
 import type { SaleInput } from '../core/api/sales.ts';
 import { changedFields } from '../core/changes.ts';
-import { unique } from '../core/collections.ts';
+import { chunks, unique } from '../core/collections.ts';
 import { newSeed } from '../core/draw.ts';
 import { blankDrop, type SaleDrop, type Snapshot, withKind, withoutKind } from '../core/drop.ts';
 import { Refusal } from '../core/refusal.ts';
@@ -12,6 +12,8 @@ import type { Book } from './ledger/book.ts';
 import { noSuch, withQueue } from './snapshots.ts';
 
 const DEFAULT_PAY_WITHIN_SECONDS = 900;
+/** About ten milliseconds of work. */
+const PLANS_PER_TURN = 200;
 /** Buyers have claimed on the strength of these. */
 const FIXED_BY_CLAIMS = ['priceMinor', 'currency', 'mode', 'startsAt', 'groupId', 'rehearsal'];
 /** Its seed is public by then, so a raffle is never drawn again. */
@@ -107,7 +109,12 @@ export function saveSales(
 ): Promise<(SaleOutcome | Refusal)[]> {
   const ids = edits.map(({ id }) => withKind('sale', id));
   return engine.ledger.change(ids, async (book) => {
-    const plans = await Promise.all(edits.map((edit) => plan(engine, book, edit)));
+    const plans: Awaited<ReturnType<typeof plan>>[] = [];
+    for (const some of chunks(edits, PLANS_PER_TURN)) {
+      // The trip gives buyers a turn, and keeps MySQL from taking a long file for a frozen process.
+      if (plans.length > 0) await book.trx.raw('DO 0');
+      plans.push(...(await Promise.all(some.map((edit) => plan(engine, book, edit)))));
+    }
     if (dryRun || plans.some((planned) => planned instanceof Refusal)) return plans;
 
     const groupIds: string[] = [];

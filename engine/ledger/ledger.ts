@@ -1,4 +1,4 @@
-import { byId, unique } from '../../core/collections.ts';
+import { byId, chunks, unique } from '../../core/collections.ts';
 import { within } from '../../core/deadline.ts';
 import type { EngineSettings } from '../../core/settings.ts';
 import { type Db, transact } from '../../db/connect.ts';
@@ -14,6 +14,8 @@ import { Book, type Entry } from './book.ts';
 
 /** A writer waits this long for its gates. A longer catch-up goes on without it. */
 const SYNC_WAIT_MS = 1000;
+/** A preload's thousands would hold up the claims that share their connection to Redis. */
+const GATES_AT_ONCE = 500;
 
 type Parts = {
   db: Db;
@@ -64,14 +66,16 @@ export class Ledger {
   /** Never fails: the change is committed, and the repair loop syncs whatever this could not. */
   async sync(entries: Entry[]): Promise<void> {
     const { sync, gate, log } = this.#parts;
-    const handOvers = entries.map(async ({ drop, from, hadGate, claims }) => {
+    const handOver = async ({ drop, from, hadGate, claims }: Entry): Promise<void> => {
       await sync.handOver(drop, from, [...claims.values()]);
       // No ticket can be on its way from a gate that did not exist, so its new one need not wait for any.
       if (!hadGate) await gate.reopen(drop.id);
-    });
-    const done = Promise.all(handOvers).catch((err: unknown) =>
-      log.warn({ err }, 'A gate is behind the ledger'),
-    );
-    await within(SYNC_WAIT_MS, done, undefined);
+    };
+    for (const some of chunks(entries, GATES_AT_ONCE)) {
+      const done = Promise.all(some.map(handOver)).catch((err: unknown) =>
+        log.warn({ err }, 'A gate is behind the ledger'),
+      );
+      if (!(await within(SYNC_WAIT_MS, done, undefined))) return;
+    }
   }
 }

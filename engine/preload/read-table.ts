@@ -2,7 +2,6 @@ import iconv from 'iconv-lite';
 import { readCsv } from './csv.ts';
 import { readJson } from './json.ts';
 import { checkSales, type Row, type Table, Unreadable } from './table.ts';
-import { readXlsx } from './xlsx.ts';
 
 export type Upload = { name: string; bytes: Buffer; encoding?: string };
 
@@ -30,7 +29,7 @@ function decode(bytes: Buffer, encoding: string): string {
 
 async function readAnyFormat({ name, bytes, encoding = 'UTF-8' }: Upload): Promise<Table> {
   const signature = bytes.toString('hex', 0, 4);
-  if (signature === ZIP) return readXlsx(bytes);
+  if (signature === ZIP) return (await import('./xlsx.ts')).readXlsx(bytes);
   if (signature === OLD_OR_ENCRYPTED_WORKBOOK) {
     throw new Unreadable(
       'This is an old xls workbook, or one with a password. Save it as plain xlsx or CSV.',
