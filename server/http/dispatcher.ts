@@ -132,8 +132,8 @@ export class Dispatcher {
     const answer = await this.#handle(route, parser, { params, waitMs, request, response });
     if (!(answer instanceof Refusal)) return answer;
     route.refused?.(params, answer.code);
-    const anonymous =
-      answer.code === 'unauthenticated' || (answer.code === 'not_found' && route.access === 'public');
+    const unnamed = route.access === 'public' || !request.headers.authorization;
+    const anonymous = answer.code === 'unauthenticated' || (answer.code === 'not_found' && unnamed);
     return anonymous ? addresses.count(request, response, answer) : answer;
   }
 
