@@ -6,7 +6,6 @@ import { Refusal } from '../../core/refusal.ts';
 import { PATH_LIFETIME_MS, VerifyCodes } from '../../core/verify-code.ts';
 import { iso } from '../../core/views.ts';
 import { Challenges } from '../../engine/claiming/challenges.ts';
-import { noSuch } from '../../engine/snapshots.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
@@ -84,8 +83,9 @@ export function claimingRoutes({ engine, settings, claims }: Parts, kind: Kind):
       statuses: [200, 202],
       waits: true,
       async screen({ id }) {
-        if (!(await engine.catalog.get(withKind(kind, id)))) return noSuch(kind);
-        engine.traffic.count(withKind(kind, id), 'requests');
+        const snapshot = await visibleDrop(engine, kind, id);
+        if (snapshot instanceof Refusal) return snapshot;
+        engine.traffic.count(snapshot.drop.id, 'requests');
         return undefined;
       },
       async handle({ params, who: { userId, name }, body: { quantity }, waitMs }) {
