@@ -59,7 +59,10 @@ const engineFields = z.object({
   SECKILL_WEBHOOK_URL: webAddress.optional(),
   SECKILL_WEBHOOK_SECRET: z
     .string()
-    .regex(/^whsec_[A-Za-z0-9+/]{32,}={0,2}$/, 'must be "whsec_" and 24 or more random bytes in base64')
+    .refine(
+      (value) => /^whsec_.{32}/.test(value) && z.base64().safeParse(value.slice('whsec_'.length)).success,
+      'must be "whsec_" and 24 or more random bytes in base64',
+    )
     .optional(),
 });
 
