@@ -77,6 +77,8 @@ export function adminCampaignRoutes({ engine, reads }: Parts): Route[] {
       query: z.object({ after: userId.optional() }),
       returns: pageOf(z.object({ userId: z.string() })),
       async handle({ params, query }) {
+        const campaign = await findCampaign(engine, params.id);
+        if (campaign instanceof Refusal) return campaign;
         const { items, next } = await listMembers(engine.db, groupIdOf(params.id), query.after);
         return { items: items.map((member) => ({ userId: member.userId })), next };
       },
