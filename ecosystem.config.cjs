@@ -2,11 +2,11 @@
 //   pm2 start ecosystem.config.cjs                        in a built checkout
 //   pm2 start node_modules/seckill/ecosystem.config.cjs   from the installed package
 const { availableParallelism } = require('node:os');
-const { join } = require('node:path');
+const path = require('node:path');
 
 const app = (role, instances) => ({
   name: `seckill-${role}`,
-  script: join(__dirname, 'dist/scripts/seckill.js'),
+  script: path.join(__dirname, 'dist/scripts/seckill.js'),
   args: role,
   cwd: process.cwd(),
   instances,

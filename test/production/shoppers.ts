@@ -37,6 +37,6 @@ export async function whileBuying(stack, url, saleId, disturb) {
   const buyers = visits.filter(({ outcome }) => outcome !== 'stayed_home');
   expect(buyers.filter(({ outcome }) => outcome !== 'ordered')).to.eql([]);
   const stored = await stack.db('claims').where('drop_id', `sale:${saleId}`).pluck('id');
-  expect(stored.sort()).to.eql(buyers.map(({ claimId }) => claimId).sort());
+  expect(stored).to.have.members(buyers.map(({ claimId }) => claimId));
   return { orders: stored.length, mishaps: crowds.flatMap(({ tally }) => Object.entries(tally.refusals)) };
 }

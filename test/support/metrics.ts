@@ -8,7 +8,7 @@ export async function scrape(client) {
   const series = new Map(lines.map(([, name, value]) => [name, Number(value)]));
 
   function sum(name, labels = {}) {
-    const wanted = Object.entries(labels).map(([label, value]) => `${label}="${value}"`);
+    const wanted = Object.entries(labels).map(([label, value]) => `${label}="${String(value)}"`);
     const found = [...series].filter(
       ([key]) => key.split('{')[0] === name && wanted.every((label) => key.includes(label)),
     );
