@@ -20,8 +20,7 @@ async function mayAdvance(engine: Engine, drop: Drop): Promise<boolean> {
 
 async function advance(book: Book, drop: Drop): Promise<void> {
   if (drop.phase === 'scheduled') {
-    book.edit(drop).drop.phase = 'running';
-    announceEnvelope(book, drop as EnvelopeDrop, 'envelope.announced');
+    announceEnvelope(book, drop as EnvelopeDrop);
   } else if (drop.phase !== 'closed') {
     rulesOf(drop).close(book, drop);
   } else if (drop.counts.waiting > 0) {

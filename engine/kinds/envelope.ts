@@ -7,16 +7,19 @@ import type { Book } from '../ledger/book.ts';
 const leftMinor = ({ terms, counts }: EnvelopeDrop): number =>
   terms.amountMinor - counts.claimedMinor - counts.refundedMinor;
 
-export function announceEnvelope(
-  book: Book,
-  envelope: EnvelopeDrop,
-  type: 'envelope.announced' | 'envelope.finished',
-): void {
+function tell(book: Book, envelope: EnvelopeDrop, type: 'envelope.announced' | 'envelope.finished'): void {
   book.announce(envelope, type, () => adminEnvelopeView(withoutQueue(envelope), book.now));
+}
+
+export function announceEnvelope(book: Book, envelope: EnvelopeDrop): void {
+  book.edit(envelope).drop.phase = 'running';
+  tell(book, envelope, 'envelope.announced');
 }
 
 /** The share is worked out here, under the lock, from what is left. Nothing is split in advance. */
 export function giveShare(book: Book, envelope: EnvelopeDrop, claim: Claim): void {
+  // After a short notice or an outage, a ticket can get here before the loop that announces.
+  if (envelope.phase === 'scheduled') announceEnvelope(book, envelope);
   const { counts, terms } = envelope;
   const amountMinor = (terms.split === 'equal' ? equalShare : randomShare)(
     leftMinor(envelope),
@@ -44,5 +47,5 @@ export function closeEnvelope(book: Book, envelope: EnvelopeDrop): void {
     const userId = envelope.senderId as string;
     book.move(envelope, { type: 'envelope_refund', claimId: '', userId, amountMinor }, 'envelope.refunded');
   }
-  announceEnvelope(book, envelope, 'envelope.finished');
+  tell(book, envelope, 'envelope.finished');
 }
