@@ -1,9 +1,22 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const PATIENCE_MS = 10_000;
+
 /**
  * HTTP calls with one bearer token, each giving `{ status, headers, body }`. A body that is a string or bytes
  * is sent as it is, and any other as JSON. An answer in JSON is parsed; any other is text.
+ * A `patient` client tries again after a 503, which a server on a starved machine may rightly give.
  */
-export function clientOf(baseUrl, token?) {
-  async function call(method, path, body?, headers = {}) {
+export function clientOf(baseUrl, token?, { patient = false } = {}) {
+  async function call(...request) {
+    const deadline = Date.now() + (patient ? PATIENCE_MS : 0);
+    for (; ; await sleep(100)) {
+      const answer = await callOnce(...request);
+      if (answer.status !== 503 || Date.now() >= deadline) return answer;
+    }
+  }
+
+  async function callOnce(method, path, body?, headers = {}) {
     const isRaw = body === undefined || typeof body === 'string' || body instanceof Uint8Array;
     const sent = new Headers(token && { authorization: `Bearer ${token}` });
     if (body !== undefined && !(body instanceof Uint8Array)) sent.set('content-type', 'application/json');

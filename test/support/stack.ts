@@ -49,7 +49,7 @@ async function deleteQueues(namespace) {
  * Servers and workers in this process, on a database of their own. `env` adds to their settings, and may
  * name other services. `stack.env` has all the settings, for a child process that is to join the stack.
  */
-export async function startStack({ servers = 1, workers = 1, env: overrides = {} } = {}) {
+export async function startStack({ servers = 1, workers = 1, env: overrides = {}, patient = false } = {}) {
   const env = await freshEnv(overrides);
   const namespace = new URL(env.MYSQL_URL).pathname.slice(1);
   await migrate(env.MYSQL_URL);
@@ -65,7 +65,7 @@ export async function startStack({ servers = 1, workers = 1, env: overrides = {}
 
   async function create(kind, id, body) {
     const answer = await stack.admin.put(`/api/admin/${kind}/${id}`, body);
-    expect(answer.status, JSON.stringify(answer.body)).to.equal(201);
+    expect(answer.status, JSON.stringify(answer.body)).to.be.oneOf(patient ? [200, 201] : [201]);
     return answer.body;
   }
 
@@ -85,8 +85,8 @@ export async function startStack({ servers = 1, workers = 1, env: overrides = {}
       return stack.client(env.SECKILL_ADMIN_TOKEN);
     },
     /** Calls with any bearer token, or none. `server` counts round the running servers. */
-    client: (token?, { server = 0 } = {}) =>
-      clientOf(stack.servers[server % stack.servers.length].url, token),
+    client: (token?, { server = 0, ...options } = {}) =>
+      clientOf(stack.servers[server % stack.servers.length].url, token, { patient, ...options }),
     buyer: (userId, { server = 0, ...claims } = {}) => stack.client(stack.token(userId, claims), { server }),
     token: (userId, claims = {}) =>
       createSigner({ key: env.SECKILL_JWT_SECRET })({

@@ -1,0 +1,50 @@
+// Short cuts past HTTP: deadlines that come early, and crowds too large to sign in one by one.
+import { newId } from '../../core/ids.ts';
+import { settle } from '../../engine/settle.ts';
+import { withEngineOf } from './suite.ts';
+
+export const gateKey = (stack, dropId, part = 'gate') => `${stack.namespace}:{${dropId}}:${part}`;
+
+export const wipeGate = (stack, dropId) =>
+  stack.redis.del(['gate', 'holders', 'pending', 'line'].map((part) => gateKey(stack, dropId, part)));
+
+export const dropRow = (stack, id) => stack.db('drops').where({ id }).first();
+
+/** Brings the deadlines of unpaid orders of one sale forward to `at`. */
+export const fallDue = (stack, orders, at = Date.now()) =>
+  stack.db.transaction(async (trx) => {
+    await trx('drops').where('id', `sale:${orders[0].saleId}`).update({ pay_due_at: at });
+    const ids = orders.map(({ id }) => id);
+    await trx('claims').whereIn('id', ids).update({ pay_by: at });
+  });
+
+/** Moves a drop's whole timetable back, so that its `visibleAt`, `startsAt` or `endsAt` is now. */
+export const skipTo = (stack, dropId, moment) =>
+  withEngineOf(stack, (engine) =>
+    engine.ledger.change([dropId], (book) => {
+      const { drop } = book.edit(book.drops.get(dropId));
+      const ms = (drop[moment] ?? drop.terms[moment]) - book.now;
+      drop.startsAt -= ms;
+      drop.endsAt -= ms;
+      for (const field of ['visibleAt', 'payBy']) if (drop.terms[field]) drop.terms[field] -= ms;
+    }),
+  );
+
+export const ticketFor = (dropId, userId, fields = {}) => ({
+  id: newId(Date.now()),
+  dropId,
+  userId,
+  name: null,
+  quantity: 1,
+  ...fields,
+});
+
+/** Settles a ticket for each of `count` buyers, as a worker would, and gives the tickets. */
+export function settleCrowd(stack, dropId, count) {
+  const tickets = Array.from({ length: count }, (_, index) => ticketFor(dropId, `crowd-${index}`));
+  return withEngineOf(stack, async (engine) => {
+    const finish = await settle(engine, tickets);
+    await finish();
+    return tickets;
+  });
+}
