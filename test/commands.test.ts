@@ -18,7 +18,8 @@ function expectFailure({ exitCode, stderr }, message) {
   expect(exitCode).to.equal(1);
 }
 
-describe('the seckill command', () => {
+describe('the seckill command', function () {
+  this.timeout(120_000);
   const newFolder = useFolders();
   let stack;
   let cwd;

@@ -17,7 +17,8 @@ async function descendantsOf(pid) {
 // One story, because each start of the services takes seconds.
 describe('seckill dev', function () {
   this.timeout(180_000);
-  this.bail(true);
+  const children = [];
+  after(() => Promise.all(children.filter((child) => child.kill())));
   const newFolder = useFolders();
   let cwd;
   let dev;
@@ -25,6 +26,7 @@ describe('seckill dev', function () {
 
   async function startDev(env = {}, folder = cwd) {
     const child = seckill(['dev'], { cwd: folder, env: { PORT: String(await freePort()), ...env } });
+    children.push(child);
     const [, url, adminToken] = await printed(child, /Sales +(\S+)[^]*Admin token +(\S+)\n/);
     return { child, url, adminToken, admin: clientOf(url, adminToken), pids: await descendantsOf(child.pid) };
   }
@@ -33,9 +35,6 @@ describe('seckill dev', function () {
   before(async () => {
     cwd = newFolder();
     dev = await startDev();
-  });
-  afterEach(function () {
-    if (this.currentTest.state === 'failed') dev.child.kill();
   });
 
   it('sells the sample with no settings at all', async () => {
