@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import type { Socket } from 'node:net';
 import knex, { type Knex } from 'knex';
 
@@ -11,9 +12,12 @@ export type Db = Knex;
 const SILENCE_SECONDS = 5;
 const LOCK_WAIT_SECONDS = 2;
 
-type Connection = { stream: Socket; promise(): { query(sql: string): Promise<unknown> } };
+type Connection = EventEmitter & { stream: Socket; promise(): { query(sql: string): Promise<unknown> } };
 
 async function prepare(connection: Connection, silenceSeconds: number): Promise<void> {
+  // Knex takes its listeners off a connection that it discards. If the goodbye then meets a broken link,
+  // nothing would hear the error, and that ends the process.
+  connection.stream.prependOnceListener('error', () => connection.on('error', () => {}));
   connection.stream.setTimeout(silenceSeconds * 1000, () =>
     connection.stream.destroy(new Error(`MySQL was silent for ${silenceSeconds} s`)),
   );
