@@ -41,6 +41,8 @@ export function connectDb(url: string, { patient = false } = {}): Db {
   const silent = (): void => {};
   return knex({
     client: 'mysql2',
+    // Otherwise every connection awaits one query for it, which has no deadline if its link goes silent.
+    version: 'latest',
     connection,
     compileSqlOnError: false,
     acquireConnectionTimeout: patient ? 60_000 : 3000,
