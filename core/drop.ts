@@ -170,6 +170,7 @@ export function dueAt(drop: Drop): number | null {
 
 /** From when the drop is in public lists and on the stream. An envelope outside a campaign never is. */
 export function listedAt(drop: Drop): number | null {
-  if (drop.phase === 'deleted' || drop.terms.rehearsal) return null;
+  const calledOff = drop.endsAt < (drop.terms.visibleAt ?? -Infinity);
+  if (drop.phase === 'deleted' || drop.terms.rehearsal || calledOff) return null;
   return drop.terms.visibleAt ?? (drop.senderId === null ? 0 : null);
 }
