@@ -13,7 +13,7 @@ export const SaleFields = z.strictObject({
   endsAt: instant,
   description: text(0, 4000).nullish(),
   imageUrl: text(1, 2000)
-    .regex(/^(https?:\/\/|\/(?![/\\]))\S+$/i, 'must be an http(s) address, or a path that starts with /')
+    .regex(/^(https?:\/\/|\/(?![/\\]))\S+$/, 'must be an http(s) address, or a path that starts with /')
     .nullish(),
   listPriceMinor: amountMinor.nullish(),
   sku: text(1, 128).nullish(),
