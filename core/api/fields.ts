@@ -19,7 +19,10 @@ export const text = (min: number, max: number): z.ZodString =>
     .refine((value) => value.isWellFormed(), 'must be well-formed Unicode');
 
 export const userId = text(1, 128);
-export const instant = z.iso.datetime({ offset: true, error: 'must be an RFC 3339 time with an offset' });
+export const instant = z.iso
+  .datetime({ offset: true, error: 'must be an RFC 3339 time with an offset', abort: true })
+  // Answers give times in UTC, where the year must still have four digits.
+  .refine((time) => /^\d/.test(new Date(time).toISOString()), 'must be in the years 0 to 9999 in UTC');
 export const amountMinor = z.int().min(0).max(MAX_AMOUNT_MINOR);
 
 const currencies = new Set(Intl.supportedValuesOf('currency'));
