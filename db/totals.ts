@@ -30,7 +30,9 @@ export function claimTotals(db: Db, dropIds: string[]): Promise<ClaimTotal[]> {
 /** Counted from the statuses, so that it does not rest on the unique index that it checks. */
 export function buyerTotals(db: Db, dropIds: string[]): Promise<BuyerTotal[]> {
   const live = `status IN (${liveStatuses.map((status) => `'${status}'`).join(', ')})`;
-  const columns = `COUNT(DISTINCT user_id) AS buyers, SUM(${live}) - COUNT(DISTINCT IF(${live}, user_id, NULL)) AS doubled`;
+  // A ticket that was rejected before its drop existed has version 0, and no gate ever hears of it.
+  const columns = `COUNT(DISTINCT IF(version > 0, user_id, NULL)) AS buyers,
+    SUM(${live}) - COUNT(DISTINCT IF(${live}, user_id, NULL)) AS doubled`;
   return claimsOf(db, dropIds, columns).groupBy('drop_id') as Promise<BuyerTotal[]>;
 }
 
