@@ -116,7 +116,7 @@ describe('seckill rehearse', () => {
     ['--buyers 1', { SECKILL_ADMIN_TOKEN: wrong }, 'was answered with 401'],
     ['--seconds 3601', {}, '--seconds can be at most 3600'],
     ['--url URL/sale', {}, '--url must be an address'],
-  ]) {
+  ] as const) {
     it(`says: ${message}`, async () => {
       writeFileSync(join(folder, 'header.txt'), `token\n${stack.token('buyer-1')}`);
       writeFileSync(join(folder, 'one.txt'), stack.token('buyer-1'));
