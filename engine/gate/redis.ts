@@ -40,7 +40,11 @@ function createClient(url: string): RedisClient {
       ...connection,
       redisOptions: { ...failFast, ...access },
       clusterRetryStrategy: backOffMs,
-      slotsRefreshInterval: 2000,
+      // By default each call for a lost master is sent 16 more times, which swamps the process in a rush.
+      retryDelayOnFailover: 0,
+      retryDelayOnClusterDown: 0,
+      maxRedirections: 2,
+      slotsRefreshInterval: 1000,
     });
   }
   return new Redis({
