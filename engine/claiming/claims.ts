@@ -7,6 +7,7 @@ import { type Drop, reservesUnits } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { resultView } from '../../core/views.ts';
 import type { Engine } from '../engine.ts';
+import { doubtAfterRestart } from '../gate/doubt.ts';
 import type { GateAnswer } from '../gate/gate.ts';
 import type { Publisher } from '../queue/publisher.ts';
 import { archiveOf } from './archive.ts';
@@ -15,6 +16,8 @@ import { type Holder, Waiters } from './waiters.ts';
 
 /** A gate is often half built for a moment only, which a buyer need not hear of. */
 const RETRY_PAUSES_MS = [20, 80];
+
+const UNAVAILABLE: GateAnswer = { is: 'refused', code: 'unavailable' };
 
 type Request = Ticket & { drop: Drop; confirm: boolean };
 type Answer = GateAnswer | Promise<GateAnswer>;
@@ -25,7 +28,7 @@ async function perDrop<Item extends Holder>(
   call: (dropId: string, items: Item[]) => Promise<Answer[]>,
 ): Promise<Answer[]> {
   const calls = [...groupBy(items, ({ dropId }) => dropId)].map(async ([dropId, group]) => {
-    const unavailable = (): Answer[] => group.map(() => ({ is: 'refused', code: 'unavailable' }));
+    const unavailable = (): Answer[] => group.map(() => UNAVAILABLE);
     return [dropId, (await call(dropId, group).catch(unavailable)).values()] as const;
   });
   const answers = new Map(await Promise.all(calls));
@@ -44,6 +47,7 @@ export class Claims {
   readonly #engine: Engine;
   readonly #publisher: Publisher;
   readonly #archive: Batcher<Holder, GateAnswer>;
+  readonly #isInDoubt: () => boolean;
   readonly #admissions = new Batcher<Request, GateAnswer>(
     (all) => perDrop(all, (id, some) => this.#admit(id, some)),
     { maxRunning: 8 },
@@ -57,6 +61,7 @@ export class Claims {
     this.#engine = engine;
     this.#publisher = publisher;
     this.#archive = archiveOf(engine.db);
+    this.#isInDoubt = doubtAfterRestart(engine.redis);
     this.standing = standingIn(engine.db);
     this.waiters = new Waiters((holder) => this.#reads.add(holder));
   }
@@ -88,7 +93,7 @@ export class Claims {
       const answer = await sleep(pauseMs).then(ask);
       if (!isUnavailable(answer)) return answer;
     }
-    return { is: 'refused', code: 'unavailable' };
+    return UNAVAILABLE;
   }
 
   async #conclude(drop: Drop, holder: Holder, first: GateAnswer, waitMs: number): Promise<Result | Refusal> {
@@ -142,6 +147,10 @@ export class Claims {
       dropId,
       holders.map(({ userId }) => userId),
     );
-    return answers ?? holders.map((holder) => this.#archive.add(holder));
+    if (!answers) return holders.map((holder) => this.#archive.add(holder));
+    // An old gate would tell a winner that they have nothing.
+    return this.#isInDoubt()
+      ? answers.map((answer) => (holdsSomething(answer) ? answer : UNAVAILABLE))
+      : answers;
   }
 }
