@@ -130,7 +130,7 @@ describe('the console', function () {
     await stack.createSale({ id: 'edited', ...input });
     const page = await open('/sales/edited/edit');
     await fill(page, { Title: 'Big teapot', SKU: '' });
-    await field(page, 'Orders must be paid for').uncheck();
+    await field(page, 'Take no payment').check();
     await stack.admin.put('/api/admin/sales/edited', { ...input, stock: 12 });
     for (const buyer of ['buyer-1', 'buyer-2', 'buyer-3']) await buy(buyer, 'edited');
     await button(page, 'Save').click();
@@ -142,7 +142,7 @@ describe('the console', function () {
       startsAt: input.startsAt,
     });
 
-    await link(page, 'Its history').click();
+    await link(page, 'History of changes').click();
     await see(page, 'Title Teapot → Big teapot');
     await see(page, 'Stock 10 → 12');
   });
@@ -320,7 +320,7 @@ describe('the console', function () {
     const editor = await as('editor', `/sales/${id}`);
     await button(editor, 'Pause').waitFor();
     expect(await menu(editor)).to.deep.equal(['Sales']);
-    expect(await link(editor, 'Its orders').count()).to.equal(0);
+    expect(await link(editor, 'Orders of this sale').count()).to.equal(0);
 
     const shop = await as('shop', '');
     await button(row(shop, id), 'Cancel').waitFor();

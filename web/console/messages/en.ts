@@ -143,7 +143,7 @@ export const en = {
     startsAt: 'Starts',
     endsAt: 'Ends',
     visibleAt: 'Visible from',
-    takesPayment: 'Orders must be paid for',
+    noPayment: 'Take no payment',
     payWithinSeconds: 'Seconds to pay',
     mode: 'Who gets it',
     groupId: 'Size group',
@@ -189,11 +189,11 @@ export const en = {
     words: 'Title, id, SKU or group',
     none: 'No sales yet.',
     noPayment: 'No payment',
-    sizeOf: (group: string): string => `Size of ${group}`,
+    sizeOf: (group: string): string => `Group ${group}`,
     sizes: (group: string): string => `Sizes of ${group}`,
-    itsOrders: 'Its orders',
-    itsHistory: 'Its history',
-    itsAudit: 'Audit it',
+    itsOrders: 'Orders of this sale',
+    itsHistory: 'History of changes',
+    itsAudit: 'Run an audit',
   },
   saleForm: {
     product: 'Product',
@@ -210,7 +210,7 @@ export const en = {
     visibleAt: 'Empty: visible at once.',
     payment: 'Payment',
     paymentAbout: 'An order that is not paid in time returns its units.',
-    takesPayment: 'Otherwise each order is confirmed at once.',
+    noPayment: 'Each order is confirmed at once.',
     payWithin: 'Empty: 900 for a priced sale where a checkout is set up, else no payment.',
     fairness: 'Fairness',
     fairnessAbout: 'So that speed alone does not win.',
@@ -311,7 +311,8 @@ export const en = {
     cancelDone: 'Order cancelled.',
   },
   statement: {
-    about: 'Every movement of money: payments, refunds due, envelope shares and envelope refunds.',
+    about:
+      'Every movement of money, oldest first: payments, refunds due, envelope shares and envelope refunds.',
     none: 'No money moved in this period.',
     from: 'First day',
     to: 'Last day',
@@ -319,7 +320,8 @@ export const en = {
     reference: 'Payment reference',
   },
   refunds: {
-    about: 'Payments that your shop must return. Seckill moves no money, so they stay listed after you have.',
+    about:
+      'Payments that your shop must return, oldest first. Seckill moves no money, so they stay listed after you have.',
     none: 'No refunds are due in this period.',
     reasons: {
       late: 'Paid too late',

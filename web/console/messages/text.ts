@@ -8,7 +8,8 @@ export type Text = typeof en;
 export const useText = messagesHook<Text>({ en, zh });
 
 /** For names that come from the server, which may know more of them than this page. */
-export const labelOf = (labels: Record<string, string>, name: string): string => labels[name] ?? name;
+export const labelOf = (labels: Record<string, string>, name: string): string =>
+  (Object.hasOwn(labels, name) && labels[name]) || name;
 
 /** Some refusals need no more than their code. The others come with the server's own words. */
 export function explain(t: Text, { code, detail }: Refusal): string {

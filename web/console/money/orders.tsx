@@ -7,7 +7,7 @@ import { Ask, Export } from '../parts/actions.tsx';
 import { Filters } from '../parts/filters.tsx';
 import { Await, PageHead } from '../parts/page.tsx';
 import { type Column, ListTable, Table } from '../parts/table.tsx';
-import { Badge, Reference, Time } from '../parts/values.tsx';
+import { Badge, Reference, Time, useTime } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
 
 const LIVE: OrderStatus[] = ['unpaid', 'paid', 'confirmed'];
@@ -33,6 +33,7 @@ function CancelOrder({ order, onDone }: { order: Order; onDone: () => void }): V
 export function Orders(): VNode {
   const t = useText();
   const format = useFormat();
+  const time = useTime();
   const may = useMay();
   const { orderId, saleId, userId, status } = queryOfPage();
   const one = useResource<Order>(orderId && `/api/admin/orders/${encodeURIComponent(orderId)}`);
@@ -64,9 +65,7 @@ export function Orders(): VNode {
         <>
           <Badge state={order.status} />
           <p class="hint">
-            {order.status === 'unpaid' && order.payBy
-              ? t.orders.payBy(format.time(order.payBy))
-              : order.reference}
+            {order.status === 'unpaid' && order.payBy ? t.orders.payBy(time(order.payBy)) : order.reference}
           </p>
         </>
       ),

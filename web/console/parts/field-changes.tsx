@@ -34,7 +34,13 @@ export function FieldChanges({ subject, fields }: Props): VNode {
     }
     if (typeof value !== 'string') return JSON.stringify(value);
     if (/(At|By)$/.test(name)) return <Time at={value} />;
-    return name === 'mode' || name === 'status' ? labelOf({ ...t.modes, ...t.states }, value) : value;
+    const choices: Record<string, Record<string, string>> = {
+      mode: t.modes,
+      status: t.states,
+      split: t.splits,
+      enrolment: t.enrolments,
+    };
+    return labelOf(choices[name] ?? {}, value);
   }
 
   return (

@@ -28,7 +28,7 @@ export function Filters({ filters }: { filters: (Filter | false)[] }): VNode {
               id={name}
               type={type}
               choices={choices}
-              value={query[name] ?? ''}
+              value={query[name] ?? choices?.[0]?.[0] ?? ''}
               onChange={(value) => setQuery({ ...query, [name]: value })}
             />
           </div>

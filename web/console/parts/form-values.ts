@@ -13,8 +13,8 @@ export type Field = {
   locked?: boolean;
   hint?: string;
   choices?: Choice[];
-  /** Shown, and sent, only while this other field is filled in. */
-  onlyWith?: FieldName;
+  /** Shown, and sent, only while this other field is empty. */
+  unless?: FieldName;
 };
 
 export type Values = Partial<Record<FieldName, string | number | boolean | null>>;

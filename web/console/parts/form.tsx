@@ -57,7 +57,7 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
   const [original] = useState(() => textsOf(all, initial));
   const [texts, setTexts] = useState(original);
   const [outcome, setOutcome] = useState<{ faults: Texts; refusal?: Refusal; busy?: true }>({ faults: {} });
-  const fields = all.filter(({ onlyWith }) => !onlyWith || texts[onlyWith]);
+  const fields = all.filter(({ unless }) => !(unless && texts[unless]));
 
   useEffect(() => element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(), [outcome]);
 
@@ -69,8 +69,8 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
 
     const touched = (name: keyof Texts): boolean => texts[name] !== original[name];
     const changed = fields.filter(
-      ({ name, kind, onlyWith }) =>
-        touched(name) || (kind === 'money' && touched('currency')) || (onlyWith && touched(onlyWith)),
+      ({ name, kind, unless }) =>
+        touched(name) || (kind === 'money' && touched('currency')) || (unless && touched(unless)),
     );
     setOutcome({ faults: {}, busy: true });
     const answer = await onSubmit(

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useLanguage } from '../../shared/language.tsx';
 import { Link } from '../../shared/router.tsx';
 import { withQuery } from '../load.ts';
-import { type Text, useText } from '../messages/text.ts';
+import { labelOf, type Text, useText } from '../messages/text.ts';
 import { useMay } from '../session.ts';
 
 type State = keyof Text['states'];
@@ -33,15 +33,16 @@ export function Badge({ state, label }: { state: State; label?: string }): VNode
   return <span class={`badge ${TONES[state] ?? ''}`}>{label ?? t.states[state]}</span>;
 }
 
-/** To the second, which matters in a flash sale. */
+/** Writes an instant to the second, which matters in a flash sale. */
+export function useTime(): (at: string) => string {
+  const { language, locale } = useLanguage();
+  // Chinese dates in digits are year first, and so as plain as the longer form.
+  const dateStyle = language === 'zh' ? 'short' : 'medium';
+  return (at) => new Date(at).toLocaleString(locale, { dateStyle, timeStyle: 'medium', hourCycle: 'h23' });
+}
+
 export function Time({ at }: { at: string }): VNode {
-  const { locale } = useLanguage();
-  const text = new Date(at).toLocaleString(locale, {
-    dateStyle: 'medium',
-    timeStyle: 'medium',
-    hourCycle: 'h23',
-  });
-  return <time dateTime={at}>{text}</time>;
+  return <time dateTime={at}>{useTime()(at)}</time>;
 }
 
 /** An id, linked to its page if it has one that the role may see. */
@@ -55,6 +56,18 @@ export function Reference({ kind, id }: { kind: string; id: string }): VNode {
   };
   const href = pages[kind];
   return <code>{href ? <Link href={href}>{id}</Link> : id}</code>;
+}
+
+/** `sale:<id>` and the like. */
+export function Subject({ subject }: { subject: string }): VNode {
+  const t = useText();
+  const [kind = '', ...id] = subject.split(':');
+  return (
+    <>
+      <p class="hint">{labelOf(t.kinds, kind)}</p>
+      <Reference kind={kind} id={id.join(':')} />
+    </>
+  );
 }
 
 /** Parts of a total as one bar. The numbers are always beside it, so it is hidden from screen readers. */

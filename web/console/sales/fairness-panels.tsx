@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { AdminSale, Draw, Sale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
-import { useEffect } from 'preact/hooks';
 import { useList, useResource, withQuery } from '../load.ts';
 import { useText } from '../messages/text.ts';
 import { Await, Facts, Panel } from '../parts/page.tsx';

@@ -1,15 +1,23 @@
 import type { VNode } from 'preact';
-import type { AdminSale } from '../../../core/api/sales.ts';
+import type { LiveSale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link, navigate } from '../../shared/router.tsx';
 import { useText } from '../messages/text.ts';
 import { Action, Ask } from '../parts/actions.tsx';
+import { useTime } from '../parts/values.tsx';
 import { useSession } from '../session.ts';
 import { amendSale } from './amend-sale.ts';
 
-export function SaleActions({ sale, onDone }: { sale: AdminSale; onDone: () => void }): VNode {
+export function SaleActions({
+  live: { sale, admitted },
+  onDone,
+}: {
+  live: LiveSale;
+  onDone: () => void;
+}): VNode {
   const t = useText();
   const format = useFormat();
+  const time = useTime();
   const { api } = useSession();
   const text = t.saleActions;
   const path = `/api/admin/sales/${sale.id}`;
@@ -35,7 +43,7 @@ export function SaleActions({ sale, onDone }: { sale: AdminSale; onDone: () => v
           />
           <Ask
             label={text.extend}
-            about={text.extendAbout(format.time(sale.endsAt))}
+            about={text.extendAbout(time(sale.endsAt))}
             fields={[{ name: 'minutes', kind: 'count', required: true }]}
             initial={{ minutes: 30 }}
             done={text.extendDone}
@@ -51,7 +59,7 @@ export function SaleActions({ sale, onDone }: { sale: AdminSale; onDone: () => v
       <Link class="button small" href={`/admin/sales/${sale.id}/edit`}>
         {t.common.edit}
       </Link>
-      {(sale.rehearsal || sale.sold + sale.queued === 0) && (
+      {(sale.rehearsal || sale.sold + admitted === 0) && (
         <Ask
           label={text.delete}
           about={text.deleteAbout(sale.title)}

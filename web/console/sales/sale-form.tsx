@@ -52,8 +52,8 @@ function groupsOf(t: Text, sale?: AdminSale): FormProps['groups'] {
       title: text.payment,
       about: text.paymentAbout,
       fields: [
-        { name: 'takesPayment', kind: 'flag', hint: text.takesPayment },
-        { name: 'payWithinSeconds', kind: 'count', onlyWith: 'takesPayment', hint: text.payWithin },
+        { name: 'noPayment', kind: 'flag', hint: text.noPayment },
+        { name: 'payWithinSeconds', kind: 'count', unless: 'noPayment', hint: text.payWithin },
       ],
     },
     {
@@ -71,8 +71,8 @@ function groupsOf(t: Text, sale?: AdminSale): FormProps['groups'] {
 }
 
 /** The API says "no payment window" with a null. */
-const bodyOf = ({ id: _id, takesPayment, ...values }: Values): Values =>
-  takesPayment === false ? { ...values, payWithinSeconds: null } : values;
+const bodyOf = ({ id: _id, noPayment, ...values }: Values): Values =>
+  noPayment ? { ...values, payWithinSeconds: null } : values;
 
 export function NewSale(): VNode {
   const t = useText();
@@ -82,7 +82,6 @@ export function NewSale(): VNode {
     currency: t.common.usualCurrency,
     maxPerBuyer: 1,
     mode: 'first_come',
-    takesPayment: true,
     startsAt: new Date(nextHour).toISOString(),
     endsAt: new Date(nextHour + HOUR_MS).toISOString(),
   };
@@ -108,7 +107,7 @@ export function EditSale({ id }: { id: string }): VNode {
           id={id}
           title={t.sales.edit}
           groups={groupsOf(t, sale)}
-          initial={{ ...sale, takesPayment: sale.payWithinSeconds !== null }}
+          initial={{ ...sale, noPayment: sale.payWithinSeconds === null }}
           save={(_values, changed) => amendSale(api, id, () => bodyOf(changed))}
         />
       )}

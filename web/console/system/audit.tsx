@@ -5,7 +5,7 @@ import { useText } from '../messages/text.ts';
 import { Filters } from '../parts/filters.tsx';
 import { Await, PageHead } from '../parts/page.tsx';
 import { Table } from '../parts/table.tsx';
-import { Badge, Reference } from '../parts/values.tsx';
+import { Badge, Subject } from '../parts/values.tsx';
 
 /** It reads every order of every drop. */
 const TIMEOUT_MS = 300_000;
@@ -27,8 +27,7 @@ function Findings({ audit: { ok, drops } }: { audit: Audit }): VNode {
         items={rows}
         empty={t.audit.none}
         columns={[
-          [t.fields.id, ({ drop }) => <Reference kind={drop.kind} id={drop.id} />],
-          [t.common.type, ({ drop }) => t.kinds[drop.kind]],
+          [t.history.subject, ({ drop }) => <Subject subject={`${drop.kind}:${drop.id}`} />],
           [t.audit.result, ({ drop }) => <Badge state={drop.ok ? 'sound' : 'broken'} />],
           !ok && [
             t.audit.problems,

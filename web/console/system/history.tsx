@@ -6,18 +6,7 @@ import { FieldChanges } from '../parts/field-changes.tsx';
 import { Filters } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
-import { Reference, Time } from '../parts/values.tsx';
-
-function Subject({ subject }: { subject: string }): VNode {
-  const t = useText();
-  const [kind = '', ...id] = subject.split(':');
-  return (
-    <>
-      <p class="hint">{labelOf(t.kinds, kind)}</p>
-      <Reference kind={kind} id={id.join(':')} />
-    </>
-  );
-}
+import { Subject, Time } from '../parts/values.tsx';
 
 export function History(): VNode {
   const t = useText();

@@ -1,13 +1,12 @@
 import type { VNode } from 'preact';
 import type { EventStatus, StoredEvent } from '../../../core/api/operations.ts';
-import { useFormat } from '../../shared/format.ts';
 import { queryOfPage, useList, withQuery } from '../load.ts';
 import { stateChoices, useText } from '../messages/text.ts';
 import { Action } from '../parts/actions.tsx';
 import { Filters } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
-import { Badge, Time } from '../parts/values.tsx';
+import { Badge, Time, useTime } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
 
 const STATUSES: EventStatus[] = ['failed', 'retrying', 'pending', 'delivered'];
@@ -15,7 +14,7 @@ const REFRESH_MS = 3000;
 
 export function Webhooks(): VNode {
   const t = useText();
-  const format = useFormat();
+  const time = useTime();
   const may = useMay();
   const { api } = useSession();
   const { status } = queryOfPage();
@@ -50,7 +49,7 @@ export function Webhooks(): VNode {
                 <Badge state={event.status} />
                 {event.status !== 'delivered' && <p class="hint">{event.lastError}</p>}
                 {event.status === 'retrying' && event.nextAttemptAt && (
-                  <p class="hint">{t.webhooks.next(format.time(event.nextAttemptAt))}</p>
+                  <p class="hint">{t.webhooks.next(time(event.nextAttemptAt))}</p>
                 )}
               </>
             ),

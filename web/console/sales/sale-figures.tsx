@@ -1,0 +1,88 @@
+import type { VNode } from 'preact';
+import type { AdminSale, LiveSale } from '../../../core/api/sales.ts';
+import { useFormat } from '../../shared/format.ts';
+import { labelOf, useText } from '../messages/text.ts';
+import { Facts, Panel } from '../parts/page.tsx';
+import { Time } from '../parts/values.tsx';
+import { refusedInAll } from './live-charts.tsx';
+import { StockMeter } from './sale-summary.tsx';
+
+export function Figures({ live }: { live: LiveSale }): VNode {
+  const t = useText();
+  const { count, money } = useFormat();
+  const { sale } = live;
+  const takesPayment = sale.payWithinSeconds !== null || sale.paid + sale.unpaid > 0;
+  return (
+    <div class="card panel">
+      <Facts
+        look="figures"
+        facts={[
+          [
+            t.live.left,
+            <>
+              {count(sale.remaining)} <small>/ {count(sale.stock)}</small>
+            </>,
+          ],
+          [t.live.entries, sale.mode === 'raffle' && count(live.admitted)],
+          [t.live.sold, count(sale.sold)],
+          [t.live.paid, takesPayment && count(sale.paid)],
+          [t.live.unpaid, takesPayment && count(sale.unpaid)],
+          [t.live.waiting, sale.waitlist && count(sale.waiting)],
+          [t.live.backlog, count(live.backlog)],
+          [t.live.takings, takesPayment && money(sale.paid * sale.priceMinor, sale.currency)],
+        ]}
+      />
+      <StockMeter sale={sale} />
+    </div>
+  );
+}
+
+export function Totals({ live }: { live: LiveSale }): VNode {
+  const t = useText();
+  const { count } = useFormat();
+  const reasons = Object.entries(live.refused).sort(([, a], [, b]) => b - a);
+  return (
+    <Panel title={t.live.totals}>
+      <Facts
+        facts={[
+          [t.live.requests, count(live.requests)],
+          [t.live.admitted, count(live.admitted)],
+          [t.live.refused, count(refusedInAll(live))],
+          ...reasons.map(([reason, calls]): [string, string] => [
+            `– ${labelOf(t.reasons, reason)}`,
+            count(calls),
+          ]),
+        ]}
+      />
+    </Panel>
+  );
+}
+
+export function Terms({ sale }: { sale: AdminSale }): VNode {
+  const t = useText();
+  const { count, money } = useFormat();
+  return (
+    <Panel title={t.common.terms}>
+      <Facts
+        facts={[
+          [t.fields.priceMinor, money(sale.priceMinor, sale.currency)],
+          [
+            t.fields.listPriceMinor,
+            sale.listPriceMinor !== null && money(sale.listPriceMinor, sale.currency),
+          ],
+          [t.fields.sku, sale.sku],
+          [t.fields.visibleAt, sale.visibleAt && <Time at={sale.visibleAt} />],
+          [t.fields.startsAt, <Time at={sale.startsAt} />],
+          [t.fields.endsAt, <Time at={sale.endsAt} />],
+          [t.fields.mode, t.modes[sale.mode]],
+          [t.fields.maxPerBuyer, count(sale.maxPerBuyer)],
+          [
+            t.fields.payWithinSeconds,
+            sale.payWithinSeconds ? count(sale.payWithinSeconds) : t.sales.noPayment,
+          ],
+          [t.fields.admitPerSecond, sale.admitPerSecond && count(sale.admitPerSecond)],
+        ]}
+      />
+    </Panel>
+  );
+}
