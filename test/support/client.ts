@@ -20,6 +20,8 @@ export function clientOf(baseUrl, token?, { patient = false } = {}) {
     const isRaw = body === undefined || typeof body === 'string' || body instanceof Uint8Array;
     const sent = new Headers(token && { authorization: `Bearer ${token}` });
     if (body !== undefined && !(body instanceof Uint8Array)) sent.set('content-type', 'application/json');
+    // A server that stops would wait a second for a connection that is kept alive.
+    if (patient) sent.set('connection', 'close');
     for (const [name, value] of Object.entries(headers)) sent.set(name, value);
     const response = await fetch(new URL(path, baseUrl), {
       method,

@@ -1,6 +1,7 @@
 // Short cuts past HTTP: deadlines that come early, and crowds too large to sign in one by one.
 import { newId } from '../../core/ids.ts';
 import { settle } from '../../engine/settle.ts';
+import { eventually } from './eventually.ts';
 import { withEngineOf } from './suite.ts';
 
 export const gateKey = (stack, dropId, part = 'gate') => `${stack.namespace}:{${dropId}}:${part}`;
@@ -29,6 +30,13 @@ export const skipTo = (stack, dropId, moment) =>
       for (const field of ['visibleAt', 'payBy']) if (drop.terms[field]) drop.terms[field] -= ms;
     }),
   );
+
+/** Waits until a drop that is over is finished and has no gate, without the seconds that it would linger. */
+export const untilFinished = (stack, id) =>
+  eventually(async () => {
+    await stack.db('drops').where({ id, phase: 'closed' }).update({ due_at: 0 });
+    return (await dropRow(stack, id)).phase === 'finished' && !(await stack.redis.exists(gateKey(stack, id)));
+  });
 
 export const ticketFor = (dropId, userId, fields = {}) => ({
   id: newId(Date.now()),

@@ -1,0 +1,127 @@
+import { connect } from 'amqplib';
+import { expect } from 'chai';
+import { GATE_BATCH } from '../engine/gate/gate.ts';
+import { queueOf } from '../engine/queue/link.ts';
+import { bodyOf, expectRefusal, orderOf, tally, times, untilShown } from './support/answers.ts';
+import { eventually } from './support/eventually.ts';
+import { gateKey, settleCrowd, wipeGate } from './support/ledger.ts';
+import { sideBySide, useStack } from './support/suite.ts';
+
+describe('a damaged gate', () => {
+  const stack = useStack();
+  const buyer = (index) => stack.buyer(`buyer-${index}`);
+  const keyOf = (sale, part?) => gateKey(stack, `sale:${sale.id}`, part);
+
+  /** Returns a function that puts the gate back as it is now. */
+  async function saved(sale) {
+    const keys = ['gate', 'holders', 'pending'].map((part) => keyOf(sale, part));
+    const dumps = await Promise.all(keys.map((key) => stack.redis.dumpBuffer(key)));
+    return () => stack.redis.multi(keys.map((key, at) => ['restore', key, 0, dumps[at], 'REPLACE'])).exec();
+  }
+
+  describe('with a worker running', () => {
+    const it = sideBySide();
+    const damages = {
+      'losing its figures': (sale) => stack.redis.del(keyOf(sale)),
+      'losing its holders': (sale) => stack.redis.del(keyOf(sale, 'holders')),
+      'losing its pending set': (sale) => stack.redis.del(keyOf(sale, 'pending')),
+      'losing every key': (sale) => wipeGate(stack, `sale:${sale.id}`),
+      'coming back stale': (_sale, restoreFresh) => restoreFresh(),
+      'running ahead of the ledger': (sale) => stack.redis.hset(keyOf(sale), { version: 999, remaining: 0 }),
+      'a wrong count of units': (sale) => stack.redis.hset(keyOf(sale), 'remaining', 0),
+      'a builder that died': (sale) =>
+        stack.redis
+          .multi()
+          .hdel(keyOf(sale), 'version')
+          .hset(keyOf(sale), { builder: 'dead', builderUntil: Date.now() + 500 })
+          .exec(),
+    };
+    for (const [name, damage] of Object.entries(damages)) {
+      it(`sells exactly the rest after ${name}`, async () => {
+        const sale = await stack.createSale({ stock: 5 });
+        const restoreFresh = await saved(sale);
+        const orders = await times(2, (index) => orderOf(buyer(index), sale.id));
+        const whole = await stack.redis.hmget(keyOf(sale), 'version', 'remaining');
+        await damage(sale, restoreFresh);
+        await eventually(async () =>
+          expect(await stack.redis.hmget(keyOf(sale), 'version', 'remaining')).to.deep.equal(whole),
+        );
+        await untilShown(buyer(0), `/api/sales/${sale.id}`, { remaining: 3 });
+        expect(await times(2, (index) => orderOf(buyer(index), sale.id))).to.deep.equal(orders);
+        const answers = await times(6, (index) => buyer(index + 2).buy(sale.id));
+        expect(tally(answers)).to.deep.equal({ ordered: 3, sold_out: 3 });
+      });
+    }
+
+    it('has its line in order again after losing it', async () => {
+      const sale = await stack.createSale({ stock: 0, waitlist: true });
+      for (const index of [1, 2]) await bodyOf(buyer(index).post(`/api/sales/${sale.id}/waitlist`));
+      expect(await stack.redis.del(keyOf(sale, 'line'))).to.equal(1);
+      await untilShown(buyer(2), `/api/sales/${sale.id}/result`, { status: 'waiting', position: 2 });
+    });
+  });
+
+  it('is rebuilt in several steps when it has many holders', async () => {
+    const sale = await stack.createSale({ stock: GATE_BATCH + 100 });
+    const tickets = await settleCrowd(stack, `sale:${sale.id}`, GATE_BATCH + 50);
+    await wipeGate(stack, `sale:${sale.id}`);
+    for (const { id, userId } of [tickets[0], tickets.at(-1)]) {
+      expect((await bodyOf(stack.buyer(userId).get(`/api/sales/${sale.id}/result`))).order.id).to.equal(id);
+    }
+    expect(await stack.redis.hlen(keyOf(sale, 'holders'))).to.equal(tickets.length + 1);
+  });
+
+  describe('with no worker at first', () => {
+    let sales;
+    before(async () => {
+      sales = { wiped: await stack.createSale({ stock: 2 }), unsent: await stack.createSale() };
+      sales.revived = await stack.createSale();
+      await orderOf(buyer(0), sales.wiped.id);
+      await stack.stopWorkers();
+    });
+    const queue = (index, sale) => bodyOf(buyer(index).buy(sale.id, undefined, { wait: 0 }));
+
+    it('answers unavailable while it is missing: not sold_out, not none', async () => {
+      const client = stack.client(stack.token('buyer-1'), { patient: false });
+      await wipeGate(stack, `sale:${sales.wiped.id}`);
+      for (const answer of [
+        await client.buy(sales.wiped.id),
+        await client.get(`/api/sales/${sales.wiped.id}/result`),
+      ]) {
+        expectRefusal(answer, 'unavailable');
+        expect(answer.headers['retry-after']).to.equal('1');
+      }
+      await untilShown(client, `/api/sales/${sales.wiped.id}`, { remaining: 1 });
+    });
+
+    it('settles a ticket whose message was lost, and one whose gate was lost', async () => {
+      const unsent = await queue(1, sales.unsent);
+      const broker = await connect(stack.env.AMQP_URL);
+      const channel = await broker.createChannel();
+      await eventually(async () => (await channel.purgeQueue(queueOf(stack.namespace))).messageCount > 0);
+      await broker.close();
+      const ungated = await queue(1, sales.revived);
+      sales.restorePending = await saved(sales.revived);
+      await wipeGate(stack, `sale:${sales.revived.id}`);
+
+      await stack.startWorker();
+      for (const [sale, { ticketId }] of [
+        [sales.unsent, unsent],
+        [sales.revived, ungated],
+      ]) {
+        const { order } = await untilShown(buyer(1), `/api/sales/${sale.id}/result`, { status: 'ordered' });
+        expect(order.id).to.equal(ticketId);
+      }
+    });
+
+    it('frees the unit of a settled ticket that comes back as pending', async () => {
+      await sales.restorePending();
+      await untilShown(buyer(1), `/api/sales/${sales.revived.id}/result`, { status: 'ordered' });
+      await untilShown(stack.admin, `/api/admin/sales/${sales.revived.id}`, {
+        sold: 1,
+        queued: 0,
+        remaining: 9,
+      });
+    });
+  });
+});

@@ -1,0 +1,87 @@
+import { expect } from 'chai';
+import { bodyOf, expectRefusal, orderOf, tally, times } from './support/answers.ts';
+import { clientOf } from './support/client.ts';
+import { eventually } from './support/eventually.ts';
+import { sideBySide, useStack } from './support/suite.ts';
+
+const statusOf = ({ status }) => status;
+
+describe('access limits', () => {
+  const stack = useStack({ servers: 2, env: { SECKILL_LIMITS: 'path=3/30,read=2/1' } });
+  let sale;
+  before(async () => {
+    sale = await stack.createSale({ stock: 100 });
+  });
+
+  describe('by buyer', () => {
+    const it = sideBySide();
+    const askPath = (userId, server = 0) =>
+      stack.buyer(userId, { server }).post(`/api/sales/${sale.id}/path`);
+
+    it('counts a route over all servers, and spares other routes and buyers', async () => {
+      const answers = await times(8, (server) => askPath('eager', server));
+      expect(tally(answers, statusOf)).to.deep.equal({ 200: 3, 429: 5 });
+      const refused = await askPath('eager');
+      expectRefusal(refused, 'rate_limited');
+      expect(Number(refused.headers['retry-after'])).to.be.within(1, 30);
+      await bodyOf(stack.buyer('eager').get(`/api/sales/${sale.id}/result`));
+      await bodyOf(askPath('Eager'));
+    });
+
+    it('blocks a buyer who keeps flooding for longer than the window', async () => {
+      await times(20, (server) => askPath('flooder', server));
+      await eventually(async () => Number((await askPath('flooder')).headers['retry-after']) > 30);
+    });
+
+    it('lets a buyer back in after the window, and leaves no key behind', async () => {
+      const read = () => stack.buyer('steady').get('/api/orders');
+      for (let window = 0; window < 3; window++) {
+        expect(tally(await times(3, read), statusOf)[200]).to.be.at.least(2);
+        await eventually(async () => (await stack.redisKeys('*limits*steady')).length === 0);
+      }
+    });
+  });
+
+  describe('by address', () => {
+    const FAILURES = 100;
+    const from = (client, address, path = '/api/orders') => client.get(path, { 'x-forwarded-for': address });
+    /** Fails from these addresses in turn until the limit is reached. */
+    async function exhaust(client, addressOf, path?) {
+      const answers = await times(FAILURES + 1, (index) => from(client, addressOf(index), path));
+      expect(tally(answers, statusOf)[429]).to.equal(1);
+    }
+    let proxied;
+    before(async () => {
+      const { url } = await stack.startServer({ SECKILL_TRUST_PROXY: 'loopback' });
+      proxied = clientOf(url, 'not-a-token');
+    });
+
+    it('ignores a forwarded address when no proxy is trusted, and never shuts out a valid buyer', async () => {
+      await exhaust(stack.client('not-a-token'), (index) => `198.51.100.${index}`);
+      const refused = await stack.client().get('/api/sales/unknown');
+      expectRefusal(refused, 'rate_limited');
+      expect(refused.headers).to.have.property('retry-after');
+      await orderOf(stack.buyer('neighbour'), sale.id);
+      await bodyOf(stack.client().get(`/api/sales/${sale.id}`));
+      await bodyOf(stack.admin.get('/api/admin/sales'));
+    });
+
+    it('takes an IPv4 client behind a proxy as one, mapped or not, whatever it claims itself', async () => {
+      await exhaust(proxied, (index) => `198.51.100.${index}, ${index % 2 ? '::ffff:' : ''}203.0.113.1`);
+      expectRefusal(await from(proxied, '203.0.113.2'), 'unauthenticated');
+      expectRefusal(await from(proxied, '::ffff:203.0.113.3'), 'unauthenticated');
+    });
+
+    it('takes an IPv6 subnet as one client', async () => {
+      await exhaust(proxied, (index) => `2001:db8:0:100::${index + 1}`);
+      expectRefusal(await from(proxied, '2001:db8:0:200::1'), 'unauthenticated');
+    });
+
+    it('counts unknown ids and addresses', async () => {
+      const paths = ['/api/sales/unknown', '/api/sales/NOT-AN-ID', '/api/campaigns/unknown', '/api/nothing'];
+      for (const [index, path] of paths.entries()) {
+        await exhaust(clientOf(stack.servers.at(-1).url), () => `192.0.2.${index}`, path);
+      }
+    });
+  });
+});

@@ -1,0 +1,132 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { expect } from 'chai';
+import { exportJWK, exportSPKI, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
+import { serverSettings } from '../core/settings.ts';
+import { buyerTokens } from '../server/access/buyer-tokens.ts';
+import { bodyOf, expectRefusal, orderOf } from './support/answers.ts';
+import { clientOf } from './support/client.ts';
+import { eventually } from './support/eventually.ts';
+import { useStack } from './support/suite.ts';
+
+const ISSUER = 'https://shop.example';
+const PREVIOUS = 'the secret that the shop used until today';
+const nowSeconds = () => Math.floor(Date.now() / 1000);
+const claims = (more) => ({ sub: 'buyer-1', exp: nowSeconds() + 600, iss: ISSUER, aud: 'seckill', ...more });
+const sign = (key, header, more = {}) => new SignJWT(claims(more)).setProtectedHeader(header).sign(key);
+
+describe("buyers' tokens", () => {
+  const stack = useStack({
+    env: {
+      SECKILL_JWT_ISSUER: ISSUER,
+      SECKILL_JWT_AUDIENCE: 'seckill',
+      SECKILL_JWT_PREVIOUS_SECRET: PREVIOUS,
+    },
+  });
+
+  /** What holds for both ways of checking. `signed(claims)` makes a token, and `ask(token)` uses it. */
+  function itChecksClaims(signed, ask) {
+    it('takes a good token, also from a clock that is a little off', async () => {
+      for (const more of [{}, { aud: ['other', 'seckill'] }, { nbf: nowSeconds() + 5 }]) {
+        await bodyOf(ask(await signed(more)));
+      }
+      await bodyOf(ask(await signed({ exp: nowSeconds() - 1 })));
+    });
+
+    it('refuses one that is expired, early, foreign, or lacks a claim', async () => {
+      const faults = [
+        { exp: nowSeconds() - 60 },
+        { nbf: nowSeconds() + 600 },
+        { iss: 'https://other.example' },
+        { aud: 'other' },
+        ...['exp', 'iss', 'aud', 'sub'].map((claim) => ({ [claim]: undefined })),
+        ...['', 7, 'x'.repeat(129), '\uD800'].map((sub) => ({ sub })),
+      ];
+      for (const fault of faults) expectRefusal(await ask(await signed(fault)), 'unauthenticated');
+      expectRefusal(await ask(new UnsecuredJWT(claims({})).encode()), 'unauthenticated');
+    });
+  }
+
+  describe('by a shared secret', () => {
+    const ask = (token) => stack.client(token).get('/api/orders');
+    const bySecret = (secret, alg, more?) => sign(Buffer.from(secret), { alg }, more);
+    itChecksClaims((more) => bySecret(stack.env.SECKILL_JWT_SECRET, 'HS256', more), ask);
+
+    it('takes the previous secret, but no other secret or algorithm', async () => {
+      await bodyOf(ask(await bySecret(PREVIOUS, 'HS256')));
+      expectRefusal(await ask(await bySecret(stack.env.SECKILL_SECRET, 'HS256')), 'unauthenticated');
+      expectRefusal(await ask(await bySecret(stack.env.SECKILL_JWT_SECRET, 'HS512')), 'unauthenticated');
+    });
+
+    it("keeps buyers' and operators' tokens apart, and asks for one that is missing", async () => {
+      expectRefusal(await ask(stack.env.SECKILL_ADMIN_TOKEN), 'unauthenticated');
+      expectRefusal(await stack.buyer('buyer-1').get('/api/admin/sales'), 'unauthenticated');
+      expect((await ask(undefined)).headers['www-authenticate']).to.equal('Bearer');
+    });
+
+    it('forgets a token that it has taken before, once that expires', async () => {
+      const check = await buyerTokens(serverSettings(stack.env));
+      const token = await bySecret(stack.env.SECKILL_JWT_SECRET, 'HS256', { exp: nowSeconds() + 20 });
+      expect(check(token)).to.include({ userId: 'buyer-1' });
+      const now = Date.now.bind(Date);
+      Date.now = () => now() + 40_000;
+      try {
+        expect(check(token)).to.include({ code: 'unauthenticated' });
+      } finally {
+        Date.now = now;
+      }
+    });
+  });
+
+  describe('by published keys', () => {
+    const keys = {};
+    const published = { kids: ['old'], status: 200 };
+    const shop = createServer((_request, response) => {
+      response
+        .writeHead(published.status)
+        .end(JSON.stringify({ keys: published.kids.map((kid) => keys[kid].jwk) }));
+    });
+    let url;
+    const ask = (token, patient = true) => clientOf(url, token, { patient }).get('/api/orders');
+    const byKey = (kid, more?) => sign(keys[kid].privateKey, { alg: keys[kid].alg, kid }, more);
+
+    before(async () => {
+      for (const [kid, alg] of Object.entries({ old: 'RS256', new: 'ES256', next: 'EdDSA' })) {
+        const pair = await generateKeyPair(alg);
+        keys[kid] = { ...pair, alg, jwk: { ...(await exportJWK(pair.publicKey)), kid } };
+      }
+      await once(shop.listen(0, '127.0.0.1'), 'listening');
+      const SECKILL_JWKS_URL = `http://127.0.0.1:${shop.address().port}/jwks.json`;
+      ({ url } = await stack.startServer({ SECKILL_JWT_SECRET: '', SECKILL_JWKS_URL }));
+    });
+    after(() => shop.close().closeAllConnections());
+
+    itChecksClaims((more) => byKey('old', more), ask);
+
+    it('refuses a token that uses the public key as an HMAC secret', async () => {
+      const token = await sign(Buffer.from(await exportSPKI(keys.old.publicKey)), {
+        alg: 'HS256',
+        kid: 'old',
+      });
+      expectRefusal(await ask(token), 'unauthenticated');
+    });
+
+    it('follows a rotation without a restart', async () => {
+      expectRefusal(await ask(await byKey('new')), 'unauthenticated');
+      published.kids = ['new'];
+      const token = await byKey('new');
+      await eventually(() => bodyOf(ask(token)));
+      expectRefusal(await ask(await byKey('old', { sub: 'buyer-2' })), 'unauthenticated');
+      await orderOf(clientOf(url, token, { patient: true }), (await stack.createSale()).id);
+    });
+
+    it('is unavailable for an unknown key while the key server is down, and goes on with known ones', async () => {
+      Object.assign(published, { kids: ['new', 'next'], status: 500 });
+      const token = await byKey('next');
+      await eventually(async () => expectRefusal(await ask(token, false), 'unavailable'));
+      await bodyOf(ask(await byKey('new', { sub: 'buyer-3' })));
+      published.status = 200;
+      await bodyOf(ask(token));
+    });
+  });
+});
