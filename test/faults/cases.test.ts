@@ -90,7 +90,7 @@ describe('a fault at one exact step', () => {
   it('changes nothing when a message comes again, its link cut between commit and ack', async () => {
     const link = rig.links.worker.rabbitmq;
     const traffic = [];
-    let ledgerAtCut;
+    let ledgerAtCut: Promise<unknown> | undefined;
     link.tap = (bytes, direction) => {
       traffic.push({ bytes, direction, afterCut: Boolean(ledgerAtCut) });
       if (ledgerAtCut || direction !== 'up' || !bytes.includes(ACK)) return;

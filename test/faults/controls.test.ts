@@ -47,7 +47,7 @@ describe('the checker', () => {
     const finalOf = ({ calls }) => calls.find(({ kind, answer }) => kind === 'final' && answer.order);
     const created = ({ events }, { id }) =>
       events.filter(({ type, data }) => type === 'order.created' && data.id === id);
-    const damages = [
+    const damages: [kind: string, what: string, damage: (round) => unknown][] = [
       ['lost', 'an order under another id', (round) => (winnerIn(round, 'plenty').id = 'another')],
       ['lost', 'a share that changed', (round) => winnerIn(round, 'envelope').amountMinor++],
       ['invented', 'a row for another buyer', (round) => (winnerIn(round, 'plenty').userId = 'buyer-0')],

@@ -45,11 +45,11 @@ export class Crowd {
   calls = [];
   drops = [];
   /** Buyers who have come and still lack a final answer. */
-  unanswered = 0;
+  unanswered = new Set();
   isLeaving = false;
   #stopping = new AbortController();
   #waves = { before: [], rush: [], during: [] };
-  #underWay = [];
+  #underWay: Promise<unknown>[] = [];
   #operator;
 
   constructor(site, seed) {
@@ -112,18 +112,21 @@ export class Crowd {
 
   /** Lets in the wave `before`, `rush` or `during`, each buyer at some moment of the next `overMs`. */
   arrive(wave, overMs) {
-    for (const { buyer, journey } of this.#waves[wave]) this.#await(buyer.pause(0, overMs).then(journey));
+    for (const { buyer, journey } of this.#waves[wave])
+      this.#await(buyer, buyer.pause(0, overMs).then(journey));
   }
 
   /** One buyer for each server, so that none can stay broken behind the others. */
   tryEveryServer() {
-    for (const server of this.site.serverUrls.keys())
-      this.#await(claim(this.#buyer(`plenty-after-${server}`, { server }), this.#drop('plenty')));
+    for (const server of this.site.serverUrls.keys()) {
+      const buyer = this.#buyer(`plenty-after-${server}`, { server });
+      this.#await(buyer, claim(buyer, this.#drop('plenty')));
+    }
   }
 
-  #await(journey) {
-    this.unanswered++;
-    this.linger(journey.then(() => this.unanswered--));
+  #await({ userId }, journey) {
+    this.unanswered.add(userId);
+    this.linger(journey.then(() => this.unanswered.delete(userId)));
   }
 
   /** For what a buyer does after their answer, such as standing in line. */

@@ -69,30 +69,31 @@ function processFaults(rig) {
   ]);
 }
 
-const linksTo = (rig, keys) => Object.values(rig.links).flatMap((links) => keys.map((key) => links[key]));
+/** The servers' link to a service and the workers'. An idle server may have no connection to MySQL. */
+const linksTo = (rig, service) => Object.values(rig.links).map((links) => links[service]);
 
 function cut(links) {
-  expect(links.reduce((ended, link) => ended + link.cut(), 0)).to.be.at.least(links.length / 2);
+  expect(Math.max(...links.map((link) => link.cut()))).to.be.above(0);
   return () => links.forEach((link) => link.heal());
 }
 
 function silence(links) {
   for (const link of links) link.silence();
   return () => {
-    expect(links.filter(({ swallowedBytes }) => swallowedBytes > 0)).to.have.length.at.least(
-      links.length / 2,
-    );
+    expect(Math.max(...links.map((link) => link.swallowedBytes))).to.be.above(0);
     for (const link of links) link.heal();
   };
 }
 
 function linkFaults(rig) {
   const targets = [...Object.entries(SERVICES), ['every service', ...Object.values(SERVICES)]];
-  return targets.flatMap(([name, ...keys]) => [
-    midRush(`cut the links to ${name}`, () => cut(linksTo(rig, keys))),
-    midRush(`silence the links to ${name}`, () => silence(linksTo(rig, keys)), {
-      holdMs: AROUND_THE_TIMEOUTS,
-    }),
+  const striking = (services, sever) => () => {
+    const heals = services.map((service) => sever(linksTo(rig, service)));
+    return () => heals.forEach((heal) => heal());
+  };
+  return targets.flatMap(([name, ...services]) => [
+    midRush(`cut the links to ${name}`, striking(services, cut)),
+    midRush(`silence the links to ${name}`, striking(services, silence), { holdMs: AROUND_THE_TIMEOUTS }),
   ]);
 }
 
@@ -142,7 +143,7 @@ function redisFaults(rig) {
     midRush(
       'Redis comes back empty while the broker is cut off',
       () => {
-        const heal = cut(linksTo(rig, ['rabbitmq']));
+        const heal = cut(linksTo(rig, 'rabbitmq'));
         return async () => (await replaceData())().then(heal);
       },
       { mayLoseTickets: true },

@@ -15,8 +15,8 @@ async function post(buyer, drop, body, altcha) {
   return buyer.ask(about, 'POST', issued.path, { body, wait: buyer.random.pick([0, 0, 1, 2]) });
 }
 
-/** Gives the final result, with the `refusal` that came before it if one did. */
-export async function claim(buyer, drop, { quantity = 1, altcha = undefined } = {}) {
+/** Gives the final result. It is `none` only after a refusal. */
+export async function claim(buyer, drop, { quantity = 1, altcha } = {}) {
   for (;;) {
     const answer = await post(buyer, drop, { quantity }, altcha);
     let result = answer.code ? await resultOf(buyer, drop) : answer;
@@ -24,7 +24,7 @@ export async function claim(buyer, drop, { quantity = 1, altcha = undefined } = 
       await buyer.pause(150, 500);
       result = await resultOf(buyer, drop, { wait: buyer.random.pick([0, 1, 2]) });
     }
-    if (result.status !== 'none' || answer.code) return { ...result, refusal: answer.code };
+    if (result.status !== 'none' || answer.code) return result;
   }
 }
 
@@ -69,7 +69,15 @@ async function waitInLine(crowd, buyer, drop) {
   }
 }
 
-export const justClaim = (_crowd, buyer, [drop]) => claim(buyer, drop);
+async function keepLooking(crowd, buyer, drop) {
+  while (!crowd.isLeaving) await buyer.pause(200, 600).then(() => resultOf(buyer, drop));
+}
+
+/** Some leave the page open, and would see an answer being taken back. */
+export async function justClaim(crowd, buyer, [drop]) {
+  await claim(buyer, drop);
+  if (buyer.random.oneIn(6)) crowd.linger(keepLooking(crowd, buyer, drop));
+}
 
 /** Some buyers are on two devices at once. */
 export async function buyAndPay(crowd, buyer, [sale]) {

@@ -45,7 +45,7 @@ export async function openObserver(site, crowd) {
     read,
     /** The first thing that is not settled, if there is one. */
     async unsettled() {
-      if (crowd.unanswered > 0) return `${crowd.unanswered} buyers have no final answer`;
+      if (crowd.unanswered.size > 0) return `no final answer for ${[...crowd.unanswered].join(', ')}`;
       return (await inTheStores().next()).value ?? (await inTheProcesses().next()).value;
     },
     /** The first thing that will still change by itself, if there is one. */

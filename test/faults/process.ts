@@ -15,7 +15,8 @@ export class Process {
 
   constructor(role, env, cwd) {
     this.#role = role;
-    this.#options = { env, cwd, execArgv: [], silent: true };
+    // Linux shares the processor by session. In the drill's own, it would compete with its links and crowd.
+    this.#options = { detached: true, env, cwd, execArgv: [], silent: true };
   }
 
   /** Undefined while it is not running. */

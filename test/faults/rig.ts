@@ -40,6 +40,9 @@ export async function startRig() {
   const workers = [processFor('worker'), processFor('worker')];
   const processes = [...servers, ...workers];
   const parts = [services.mysql, services.redis, services.rabbitmq, ...processes];
+  // A frozen part would not notice that this process has gone.
+  const thaw = () => parts.forEach((part) => part.signal('SIGCONT'));
+  process.on('exit', thaw);
 
   const rig = {
     env,
@@ -78,11 +81,12 @@ export async function startRig() {
     /** Undoes whatever a drill has left broken. */
     async mend() {
       for (const link of everyLink) Object.assign(link, { tap() {} }).heal();
-      for (const part of parts) part.signal('SIGCONT');
+      thaw();
       await Promise.all(parts.map((part) => part.start()));
     },
 
     async stop() {
+      process.off('exit', thaw);
       await Promise.all(processes.map((part) => part.kill()));
       await Promise.all([...everyLink, receiver, services].map((part) => part.stop()));
     },

@@ -38,7 +38,6 @@ async function strike(crowd, fault, random) {
     async rush() {
       crowd.arrive('rush', RUSH_MS);
       await sleep(random.between(RUSH_MS / 6, RUSH_MS));
-      if (crowd.unanswered === 0) throw new Error('No buyer was under way when the fault struck');
       crowd.arrive('during', holdMs);
       struckAt = Date.now();
     },

@@ -26,6 +26,9 @@ const options = new Command('npm run test:faults --')
   .parse()
   .opts();
 
+// Unlike dying of the signal, this lets each rig thaw what is frozen.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
+
 if (!options.seeds) {
   // Without the usual hooks: they start shared services, which these tests never use.
   const mocha = ['--no-config', '--node-option', 'import=tsx', '--timeout', '120000', '--exit'];

@@ -15,7 +15,7 @@ export class Visitor {
   #stays;
 
   /** With a `server` they never try another. */
-  constructor(crowd, userId, { token = crowd.sign(userId), server = undefined } = {}) {
+  constructor(crowd, userId, { token = crowd.sign(userId), server } = {}) {
     this.userId = userId;
     this.random = randomFor(`${crowd.seed} ${userId}`);
     this.#crowd = crowd;
@@ -29,7 +29,7 @@ export class Visitor {
   }
 
   /** Repeats a call until it is answered with more than "try again". `about` says what it is, for the checker. */
-  async ask(about, method, path, { body = undefined, wait = 0, token = this.#token } = {}) {
+  async ask(about, method, path, { body, wait = 0, token = this.#token } = {}) {
     const headers = { authorization: `Bearer ${token}`, ...(wait > 0 && { prefer: `wait=${wait}` }) };
     const { site, calls, signal } = this.#crowd;
     for (;;) {

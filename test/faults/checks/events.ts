@@ -17,7 +17,7 @@ function* owed({ drops, ledger }) {
   }
 }
 
-function received({ drops, events }) {
+function received({ drops, events }): Map<string, { id: string }[]> {
   const ours = new Set(drops.map(({ publicId }) => publicId));
   return groupBy(
     events.filter(({ data }) => ours.has(data.saleId ?? data.envelopeId ?? data.id)),
