@@ -344,6 +344,7 @@ export const en = {
   history: {
     about: 'Every change by an operator: who, what and when.',
     none: 'Nothing has been changed yet.',
+    kind: 'Look up by the ID of a',
     operator: 'Operator',
     subject: 'Subject',
     actions: {

@@ -338,6 +338,7 @@ export const zh: typeof en = {
   history: {
     about: '运营人员的每一次变更：谁、何时、改了什么。',
     none: '还没有任何变更。',
+    kind: '按编号查找',
     operator: '操作人',
     subject: '对象',
     actions: {

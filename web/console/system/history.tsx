@@ -17,7 +17,7 @@ export function History(): VNode {
       <PageHead title={t.nav.history} about={t.history.about} />
       <Filters
         filters={[
-          { name: 'kind', label: t.common.type, choices: Object.entries(t.kinds) },
+          { name: 'kind', label: t.history.kind, choices: Object.entries(t.kinds) },
           { name: 'id', label: t.fields.id },
         ]}
       />
