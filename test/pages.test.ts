@@ -140,7 +140,7 @@ describe("a product's name and choices, from the titles of its group", () => {
     [['Lamp', 'Teapot'], 'Lamp', ['Lamp', 'Teapot']],
   ];
   for (const [titles, name, labels] of cases) {
-    it(`${titles.join(' + ')} is ${name}`, () => {
+    it(titles.join(' + '), () => {
       const product = productOf(titles.map((title) => ({ title })));
       expect([product.name, product.choices.map(({ label }) => label)]).to.deep.equal([name, labels]);
     });

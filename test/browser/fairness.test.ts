@@ -42,7 +42,7 @@ describe('fair drops in a browser', () => {
 
   it('enters a raffle, hears the result, recomputes the rank, and notices a forged draw', async () => {
     const page = await front.newPage(PHONE);
-    const sale = await front.stack.createSale({ mode: 'raffle', stock: 3, endsAt: inSeconds(8) });
+    const sale = await front.stack.createSale({ mode: 'raffle', stock: 3 });
     const drop = `/api/sales/${sale.id}`;
     await Promise.all([1, 2, 3, 4, 5].map((n) => front.stack.buyer(`rival-${n}`).buy(sale.id)));
     await front.go(page, `/sales/${sale.id}`, 'buyer-1');
@@ -50,6 +50,7 @@ describe('fair drops in a browser', () => {
     await see(page, 'You are in the draw.');
     await see(page, (await front.stack.client().get(`${drop}/draw`)).body.commitment);
 
+    await front.reschedule(sale, { endsAt: inSeconds(1) });
     await see(page, /You got it!|You did not win/);
     const draw = await eventually(async () => {
       const { body } = await front.stack.client().get(`${drop}/draw`);
@@ -119,9 +120,7 @@ describe('fair drops in a browser', () => {
     await front.go(page, `/sales/${guarded.id}`);
     await see(page, 'Browser checked.');
     await button(page, 'Not started yet').waitFor();
-    const { title, priceMinor, currency, stock, endsAt } = guarded;
-    const opened = { title, priceMinor, currency, stock, endsAt, challenge: true, startsAt: inSeconds(0) };
-    await front.stack.admin.put(`/api/admin/sales/${guarded.id}`, opened);
+    await front.reschedule(guarded, { startsAt: inSeconds(0) });
     await button(page, 'Buy now').click();
     await see(page, 'You got it!');
     expect(calls(/solve-/)).to.have.lengthOf(1);

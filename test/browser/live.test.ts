@@ -9,14 +9,15 @@ const TEN_MINUTES_MS = 600_000;
 describe('time and live updates in a browser', () => {
   const front = useStorefront();
 
-  /** Leaves the page with its clock alone: no stream, and no second look at the sale. */
-  async function cutOffUpdates(page) {
-    let loaded = false;
-    await page.route('**/api/stream', () => {});
-    await page.route(/\/api\/sales\/[^/]+$/, (route) => {
-      if (!loaded) void route.continue();
-      loaded = true;
-    });
+  /** Opens a sale's page, and brings it to the last seconds of its countdown. */
+  async function countDown(page) {
+    const sale = await front.stack.createSale({ startsAt: inSeconds(1800) });
+    await front.go(page, `/sales/${sale.id}`, 'buyer-1');
+    await see(page, /Starts in\s+00:29:/);
+    expect(await button(page, 'Not started yet').isDisabled()).to.equal(true);
+    await front.reschedule(sale, { startsAt: inSeconds(10) });
+    await see(page, /Starts in\s+00:00:/);
+    return sale;
   }
 
   for (const [wrong, byMs] of [
@@ -26,11 +27,10 @@ describe('time and live updates in a browser', () => {
     it(`enables the button on the server's time when the device is ten minutes ${wrong}`, async () => {
       const page = await front.newPage(PHONE);
       await page.clock.install({ time: Date.now() + byMs });
-      await cutOffUpdates(page);
-      const sale = await front.stack.createSale({ startsAt: inSeconds(6) });
-      await front.go(page, `/sales/${sale.id}`, 'buyer-1');
-      await see(page, /Starts in\s+00:00:0\d/);
-      expect(await button(page, 'Not started yet').isDisabled()).to.equal(true);
+      // With no stream and no further look at the sale, the page has only its clock to go by.
+      await page.route('**/api/stream', () => {});
+      const sale = await countDown(page);
+      await page.route(`**/api/sales/${sale.id}`, () => {});
 
       // A tap before the start would be refused, and fail the test as a console error.
       await button(page, 'Buy now').click();
@@ -55,9 +55,7 @@ describe('time and live updates in a browser', () => {
 
   it('is ready at once in a tab that slept through the start', async () => {
     const page = await front.newPage(PHONE);
-    const sale = await front.stack.createSale({ startsAt: inSeconds(6) });
-    await front.go(page, `/sales/${sale.id}`, 'buyer-1');
-    await button(page, 'Not started yet').waitFor();
+    const sale = await countDown(page);
 
     // The debugger stops every timer and handler, as a phone does to a tab in the background.
     const devtools = await page.context().newCDPSession(page);
@@ -65,7 +63,8 @@ describe('time and live updates in a browser', () => {
     const asleep = new Promise((resolve) => devtools.once('Debugger.paused', resolve));
     await devtools.send('Debugger.pause');
     await asleep;
-    await eventually(async () => (await front.stack.buyer('buyer-2').buy(sale.id)).body.status === 'ordered');
+    const rivalBuys = async () => (await front.stack.buyer('buyer-2').buy(sale.id)).body.status === 'ordered';
+    await eventually(rivalBuys, { withinMs: 20_000 });
     await devtools.send('Debugger.resume');
 
     await see(page, '9 of 10 left');

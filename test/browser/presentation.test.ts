@@ -43,8 +43,7 @@ describe('how the buyer pages read', () => {
     'a desktop, dark, in Chinese': { ...DESKTOP, colorScheme: 'dark', locale: 'zh-CN' },
   };
   for (const [name, device] of Object.entries(devices)) {
-    it(`passes axe, keeps text as text and loads nothing from elsewhere on ${name}`, async function () {
-      this.timeout(120_000);
+    it(`passes axe, keeps text as text and loads nothing from elsewhere on ${name}`, async () => {
       const page = await front.newPage(device);
       const origins = new Set();
       page.on('request', (request) => origins.add(new URL(request.url()).origin));

@@ -1,3 +1,4 @@
+import { expect } from 'chai';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { bundle } from '../../web/bundle.ts';
 import { startStackWithShop } from '../support/shop.ts';
@@ -46,6 +47,13 @@ export function useStorefront() {
       return front.go(await chromium.newPage({ ...PHONE, ...options }), address, userId);
     },
 
+    /** Moves a sale's times once a page is ready for them, however long that took. */
+    async reschedule(sale, times) {
+      const { title, priceMinor, currency, stock, startsAt, endsAt, mode, challenge } = sale;
+      const fields = { title, priceMinor, currency, stock, startsAt, endsAt, mode, challenge, ...times };
+      const { status, body } = await front.stack.admin.put(`/api/admin/sales/${sale.id}`, fields);
+      expect(status, JSON.stringify(body)).to.equal(200);
+    },
     ordersOf: async (sale) => (await front.stack.admin.get(`/api/admin/sales/${sale.id}/orders`)).body.items,
   };
   return front;
