@@ -63,17 +63,18 @@ async function countLasting({ redis }: Side['rig'], keys: string[]): Promise<num
 
 /**
  * The first half of the run lets the bounded caches fill. Then the start of the second half is compared
- * with its end, each by its lowest reading: garbage and waves come and go, but a leak raises the floor.
+ * with its end, each by its median. A heap is mostly garbage, so there it is the lowest reading that counts.
  */
 export function growthOf(samples: Levels[]): Growth[] {
   return Object.entries(allowed).map(([what, rise]) => {
-    const floor = (from: number, to: number): number => {
+    const levelOf = (from: number, to: number): number => {
       const stretch = samples.slice(samples.length * from, samples.length * to);
       const figures = stretch.map((sample) => sample[what as keyof Levels]).filter(Number.isFinite);
       assert(figures.length > 0, `No reading of ${what}`);
-      return Math.min(...figures);
+      const rank = what.includes('heap') ? 0 : Math.floor(figures.length / 2);
+      return figures.sort((a, b) => a - b)[rank] as number;
     };
-    const [before, after] = [floor(0.5, 0.65), floor(0.85, 1)];
+    const [before, after] = [levelOf(0.5, 0.65), levelOf(0.85, 1)];
     return { what, before, after, rise, level: after - before <= rise };
   });
 }
@@ -85,7 +86,7 @@ export const formatLevels = (levels: Levels): string =>
 
 export const formatGrowth = (growth: Growth[]): string =>
   formatTable([
-    ['lowest reading', 'after halfway', 'at the end', 'may rise by', ''],
+    ['', 'after halfway', 'at the end', 'may rise by', ''],
     ...growth.map(({ what, before, after, rise, level }) => [
       what,
       ...[before, after, rise].map((figure) => formatFigure(figure)),
