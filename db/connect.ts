@@ -22,10 +22,9 @@ async function prepare(connection: Connection, silenceSeconds: number): Promise<
     connection.stream.destroy(new Error(`MySQL was silent for ${silenceSeconds} s`)),
   );
   await connection.promise().query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED');
-  // The driver escapes text with backslashes, which a server's own sql_mode could turn into plain characters.
   await connection.promise().query(
     `SET SESSION wait_timeout = ${silenceSeconds}, net_write_timeout = ${silenceSeconds},
-      innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS}, sql_mode = 'TRADITIONAL'`,
+      innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS}`,
   );
 }
 
