@@ -56,7 +56,7 @@ export class CompareVersions implements Loop {
       const state = gates[index] as GateState;
       const agrees = await this.#agrees(state, ledger.get(id));
       if (!agrees) await this.#engine.sync.catchUp(id);
-      if (agrees && !state.held && state.queuedTickets === 0) return;
+      if (agrees && state.queuedTickets === 0) return;
       this.#onUnsettled(id);
       unsettled.push(id);
     });

@@ -7,8 +7,8 @@ import type { Loop } from './loop.ts';
 const LOST_MS = 1500;
 
 /**
- * Sends tickets again whose message was lost, and reopens rebuilt gates. It acts only while the queue is
- * dry, since a ticket in a backlog is slow and not lost.
+ * Sends tickets again whose message was lost. It acts only while the queue is dry, since a ticket in a
+ * backlog is slow and not lost.
  */
 export class RepublishTickets implements Loop {
   readonly name = 'republish-tickets';
@@ -16,7 +16,7 @@ export class RepublishTickets implements Loop {
   readonly #engine: Engine;
   readonly #publisher: Publisher;
   readonly #consumer: Consumer;
-  /** Drops with pending tickets or a held gate, each with when it was noticed or last republished. */
+  /** Drops with pending tickets, each with when it was noticed or last republished. */
   readonly #unsettled = new Map<string, number>();
 
   constructor(engine: Engine, publisher: Publisher, consumer: Consumer) {
@@ -38,8 +38,7 @@ export class RepublishTickets implements Loop {
 
   async #mend(dropId: string, since: number): Promise<void> {
     const { gate } = this.#engine;
-    const { held, version, queuedTickets } = await gate.state(dropId);
-    if (held && version !== null) await gate.reopen(dropId);
+    const { queuedTickets } = await gate.state(dropId);
     if (queuedTickets === 0) return void this.#unsettled.delete(dropId);
 
     const now = Date.now();

@@ -19,7 +19,10 @@ export const GATE_BATCH = 3500;
 const MAX_PENDING = 100_000;
 /** A builder that has been silent this long has died, and another may start over. */
 const BUILD_LEASE_MS = 2000;
-/** A gate that was built afresh stays shut this long at most, for the tickets that are still in the queue. */
+/**
+ * A gate that was built afresh stays shut this long, for the tickets that it has forgotten. An empty queue is
+ * no sign that they have all been settled: another worker may have them in hand.
+ */
 const HOLD_MS = 3000;
 
 export type GateState = {
