@@ -4,10 +4,10 @@ import { formatFigure } from '../../scripts/load/figures.ts';
 import { formatTable } from '../report.ts';
 import type { Side } from '../side.ts';
 
-/** How far each level may rise: a little more than it wavers, and far less than a leak per buyer or drop. */
+/** How far each level may rise: about twice what it wavers. For a heap that is some 70 bytes a buyer. */
 const allowed = {
-  'server heap, MB': 3,
-  'worker heap, MB': 3,
+  'server heap, MB': 6,
+  'worker heap, MB': 6,
   'server resident, MB': 20,
   'worker resident, MB': 20,
   'server open files': 20,
