@@ -6,6 +6,7 @@ import type { Engine } from '../engine.ts';
 
 const HEARTBEAT_SECONDS = 2;
 const SETUP_MS = 5000;
+const ANSWER_MS = 3000;
 
 export const queueOf = (namespace: string): string => `${namespace}.tickets.v1`;
 export const parkedQueueOf = (namespace: string): string => `${namespace}.parked.v1`;
@@ -66,6 +67,15 @@ export class Link {
   /** Gives up the current connection and opens another. */
   reset(why: Error): void {
     this.#hangUp(why);
+  }
+
+  /** In a cluster, a channel can wait a minute for a node that is gone while its own connection stays well. */
+  expect<Value>(answer: Promise<Value>): Promise<Value> {
+    const asked = this.#channel;
+    const timer = setTimeout(() => {
+      if (asked === this.channel) this.reset(new Error('The channel has stopped answering'));
+    }, ANSWER_MS).unref();
+    return answer.finally(() => clearTimeout(timer));
   }
 
   async stop(): Promise<void> {

@@ -31,7 +31,9 @@ export class Publisher {
   /** Whether every message has been handed to a worker. False if the broker does not say. */
   async isQueueDry(): Promise<boolean> {
     const answer = this.link.channel?.checkQueue(this.#queue).catch(() => undefined);
-    return answer !== undefined && (await within(1000, answer, undefined))?.messageCount === 0;
+    return (
+      answer !== undefined && (await within(1000, this.link.expect(answer), undefined))?.messageCount === 0
+    );
   }
 
   async #send(tickets: Ticket[]): Promise<void[]> {
@@ -48,7 +50,7 @@ export class Publisher {
         );
       }).finally(() => this.#unconfirmed--);
     });
-    await within(CONFIRM_MS, Promise.allSettled(confirms), undefined);
+    await within(CONFIRM_MS, this.link.expect(Promise.allSettled(confirms)), undefined);
     return [];
   }
 }

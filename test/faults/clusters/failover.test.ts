@@ -42,7 +42,7 @@ for (const [name, [setting, startCluster]] of Object.entries(clusters)) {
 
     afterEach(function () {
       const logs = site.takeLogs();
-      if (this.currentTest.state === 'failed') console.log(logs.join('\n'));
+      if (this.currentTest.state === 'failed' || process.env.TEST_LOGS) console.log(logs.join('\n'));
     });
 
     for (const [seed, [how, lose]] of Object.entries(losses).entries()) {
