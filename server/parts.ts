@@ -1,4 +1,5 @@
 import type { ServerSettings } from '../core/settings.ts';
+import type { Challenges } from '../engine/claiming/challenges.ts';
 import type { Claims } from '../engine/claiming/claims.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { orderActions } from '../engine/orders.ts';
@@ -13,6 +14,7 @@ export type Parts = {
   engine: Engine;
   publisher: Publisher;
   claims: Claims;
+  challenges: Challenges;
   orders: ReturnType<typeof orderActions>;
   reads: SharedReads;
   stream: Stream;

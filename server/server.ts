@@ -1,4 +1,5 @@
 import type { ServerSettings } from '../core/settings.ts';
+import { Challenges } from '../engine/claiming/challenges.ts';
 import { Claims } from '../engine/claiming/claims.ts';
 import { openEngine } from '../engine/engine.ts';
 import { connectRedis } from '../engine/gate/redis.ts';
@@ -59,6 +60,7 @@ export async function startServer(
       claims,
       stream,
       metrics,
+      challenges: new Challenges(engine, settings.SECKILL_SECRET),
       orders: orderActions(engine),
       reads: new SharedReads(500),
     };

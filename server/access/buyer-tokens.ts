@@ -80,7 +80,7 @@ export async function buyerTokens(settings: ServerSettings): Promise<BuyerTokens
     const sub = userId.safeParse(payload.sub);
     if (!sub.success)
       return new Refusal('unauthenticated', 'The token\'s "sub" must be a string of 1 to 128 characters.');
-    // Checked afresh each minute, so that a key which the shop has withdrawn stops working.
+    // Checked afresh each minute, so that a token does not outlive its key's place in the published set.
     const until = Math.min(payload.exp * 1000, Date.now() + 60_000);
     const buyer = { userId: sub.data, name: displayName(payload.name), until };
     remembered.set(token, buyer);

@@ -10,8 +10,12 @@ const STALL_MS = 30_000;
 /** What a spreadsheet would round, or read as a date or a power of ten. Short whole numbers survive. */
 const LOOKS_NUMERIC = /^(?![1-9]\d{0,10}$)\d[\d.,:/e+-]*$/i;
 
-/** A tab after such a text keeps it text, and cannot be seen. */
-const keptAsText = (value: string): string => (LOOKS_NUMERIC.test(value) ? `${value}\t` : value);
+/** Where Excel splits on semicolons, a cell can also begin after one. */
+const FORMULA_AFTER_SEMICOLON = /;(?=[\s"]*[=+@-])/g;
+
+/** A tab after a numeric text keeps it text, and cannot be seen. */
+const keptAsText = (value: string): string =>
+  LOOKS_NUMERIC.test(value) ? `${value}\t` : value.replace(FORMULA_AFTER_SEMICOLON, ";'");
 
 /** Streams every page as a file that Excel opens rightly, with one page in memory at a time. */
 export async function sendCsv<Row extends object>(

@@ -1,5 +1,5 @@
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
-import { type Refusal, type RefusalCode, refusals } from '../../core/refusal.ts';
+import { Refusal, type RefusalCode, refusals } from '../../core/refusal.ts';
 
 /** Browsers ask again each time. A CDN may answer a crowd with one copy for a second. */
 const SHARED = 'public, max-age=0, s-maxage=1';
@@ -26,6 +26,12 @@ export class Reply {
           };
   }
 
+  /** A plain value is a 200. */
+  static of(answer: unknown): Reply {
+    if (answer instanceof Reply) return answer;
+    return answer instanceof Refusal ? Reply.refusing(answer) : new Reply(200, answer);
+  }
+
   /** For what is the same for everyone. */
   static shared(value: unknown): Reply {
     const reply = new Reply(200, value);
@@ -46,7 +52,7 @@ export class Reply {
     return reply;
   }
 
-  /** Does nothing if the request has been answered, as it has when its deadline passed. */
+  /** Does nothing if the request has been answered, as it has when a download breaks off. */
   send(response: ServerResponse): void {
     if (!response.headersSent) response.writeHead(this.status, this.headers).end(this.#body);
   }

@@ -18,9 +18,11 @@ type Who<Of extends Access> = Of extends { optional: true }
       ? Operator
       : undefined;
 
-export type Call<Of extends Access, Params, Query, Body> = {
+export type Call<Of extends Access, Params, Subject, Query, Body> = {
   who: Who<Of>;
   params: Params;
+  /** What the route's `screen` let through. */
+  subject: Subject;
   query: Query;
   body: Body;
   /** From `Prefer: wait`, on a route that `waits`. */
@@ -36,6 +38,7 @@ type Answer<Value> = Value | Refusal | Reply | undefined;
 export type Route<
   Of extends Access = Access,
   Params = unknown,
+  Subject = unknown,
   Query = unknown,
   Body = unknown,
   Value = unknown,
@@ -60,12 +63,17 @@ export type Route<
   /** May take longer than the deadline of other calls. */
   slow?: true;
   /** Runs before the token is even read, to turn away what needs no more work. */
-  screen?(params: Params, overloaded: boolean): Promise<Reply | Refusal | undefined>;
+  screen?(
+    params: Params,
+    overloaded: boolean,
+  ): Subject | Reply | Refusal | Promise<Subject | Reply | Refusal>;
   /** Told of each refusal of a call that passed the screen. */
-  refused?(params: Params, code: RefusalCode): void;
-  handle(call: Call<Of, Params, Query, Body>): Answer<NoInfer<Value>> | Promise<Answer<NoInfer<Value>>>;
+  refused?(subject: Subject, code: RefusalCode): void;
+  handle(
+    call: Call<Of, Params, Subject, Query, Body>,
+  ): Answer<NoInfer<Value>> | Promise<Answer<NoInfer<Value>>>;
 };
 
-export const route = <const Of extends Access, Params, Query, Body, Value>(
-  description: Route<Of, Params, Query, Body, Value>,
+export const route = <const Of extends Access, Params, Subject, Query, Body, Value>(
+  description: Route<Of, Params, Subject, Query, Body, Value>,
 ): Route => description as unknown as Route;

@@ -1,15 +1,14 @@
 import { z } from 'zod';
 import { ClaimInput, Path, PathInput, Result } from '../../core/api/claims.ts';
 import { dropId } from '../../core/api/fields.ts';
-import { type Kind, stateOf, withKind } from '../../core/drop.ts';
+import { type Drop, type Kind, stateOf } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { PATH_LIFETIME_MS, VerifyCodes } from '../../core/verify-code.ts';
 import { iso } from '../../core/views.ts';
-import { Challenges } from '../../engine/claiming/challenges.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { ByDropId, visibleDrop } from './inputs.ts';
+import { ByDropId, withDrop } from './inputs.ts';
 
 /** The same for every buyer and lasting, so this header lets nginx repeat it to a crowd for a second. */
 function forEveryone(refusal: Refusal): Reply {
@@ -19,10 +18,10 @@ function forEveryone(refusal: Refusal): Reply {
 }
 
 /** The way of a claim, which is the same for every kind of drop: path, buy, result. */
-export function claimingRoutes({ engine, settings, claims }: Parts, kind: Kind): Route[] {
+export function claimingRoutes({ engine, settings, claims, challenges }: Parts, kind: Kind): Route[] {
   const base = `/api/${kind}s`;
   const codes = new VerifyCodes(settings.SECKILL_SECRET);
-  const challenges = new Challenges(engine, settings.SECKILL_SECRET);
+  const count = (drop: Drop, outcome: string): void => engine.traffic.count(drop.id, outcome);
   const turnedAway = {
     upcoming: Reply.refusing(new Refusal('not_started')),
     paused: Reply.refusing(new Refusal('paused')),
@@ -41,20 +40,16 @@ export function claimingRoutes({ engine, settings, claims }: Parts, kind: Kind):
       body: PathInput,
       returns: Path,
       opensJourney: true,
-      async screen({ id }, overloaded) {
-        const snapshot = await visibleDrop(engine, kind, id);
-        if (snapshot instanceof Refusal) return snapshot;
-        const state = stateOf(snapshot, Date.now());
-        // Load is shed here and nowhere later, so no work is spent on a journey that is then cut off.
-        const reply = state === 'open' ? (overloaded ? turnedAway.overloaded : undefined) : turnedAway[state];
-        engine.traffic.count(snapshot.drop.id, 'requests');
-        if (reply) engine.traffic.count(snapshot.drop.id, reply.code as string);
-        return reply;
-      },
-      async handle({ params: { id }, who: { userId }, body }) {
-        const snapshot = await visibleDrop(engine, kind, id);
-        if (snapshot instanceof Refusal) return snapshot;
-        const { drop } = snapshot;
+      screen: ({ id }, overloaded) =>
+        withDrop(engine, kind, id, (snapshot, now): Drop | Reply => {
+          const state = stateOf(snapshot, now);
+          // Load is shed here and nowhere later, so no work is spent on a journey that is then cut off.
+          const reply = state === 'open' ? overloaded && turnedAway.overloaded : turnedAway[state];
+          count(snapshot.drop, 'requests');
+          if (reply) count(snapshot.drop, reply.code as string);
+          return reply || snapshot.drop;
+        }),
+      async handle({ params: { id }, subject: drop, who: { userId }, body }) {
         const objection = drop.groupId && (await claims.standing(drop, userId));
         if (objection) return objection;
         if (
@@ -69,7 +64,7 @@ export function claimingRoutes({ engine, settings, claims }: Parts, kind: Kind):
           expiresAt: iso(now + PATH_LIFETIME_MS),
         };
       },
-      refused: ({ id }, code) => engine.traffic.count(withKind(kind, id), code),
+      refused: count,
     }),
 
     route({
@@ -82,16 +77,14 @@ export function claimingRoutes({ engine, settings, claims }: Parts, kind: Kind):
       returns: Result,
       statuses: [200, 202],
       waits: true,
-      async screen({ id }) {
-        const snapshot = await visibleDrop(engine, kind, id);
-        if (snapshot instanceof Refusal) return snapshot;
-        engine.traffic.count(snapshot.drop.id, 'requests');
-        return undefined;
-      },
-      async handle({ params, who: { userId, name }, body: { quantity }, waitMs }) {
-        const drop = (await engine.catalog.get(withKind(kind, params.id)))?.drop;
-        const ticketId = drop && codes.check(params.code, drop.id, userId, Date.now());
-        if (!drop || !ticketId) return new Refusal('bad_path');
+      screen: ({ id }) =>
+        withDrop(engine, kind, id, ({ drop }): Drop => {
+          count(drop, 'requests');
+          return drop;
+        }),
+      async handle({ params, subject: drop, who: { userId, name }, body: { quantity }, waitMs }) {
+        const ticketId = codes.check(params.code, drop.id, userId, Date.now());
+        if (!ticketId) return new Refusal('bad_path');
         const { maxPerBuyer } = drop.terms;
         if (quantity > maxPerBuyer) return new Refusal('invalid', `quantity: must be at most ${maxPerBuyer}`);
         const result = await claims.claim(
@@ -101,7 +94,7 @@ export function claimingRoutes({ engine, settings, claims }: Parts, kind: Kind):
         );
         return result instanceof Refusal ? result : new Reply(result.status === 'queued' ? 202 : 200, result);
       },
-      refused: ({ id }, code) => engine.traffic.count(withKind(kind, id), code),
+      refused: count,
     }),
 
     route({
@@ -112,10 +105,8 @@ export function claimingRoutes({ engine, settings, claims }: Parts, kind: Kind):
       params: ByDropId,
       returns: Result,
       waits: true,
-      async handle({ params, who, waitMs }) {
-        const snapshot = await visibleDrop(engine, kind, params.id);
-        return snapshot instanceof Refusal ? snapshot : claims.result(snapshot.drop, who.userId, waitMs);
-      },
+      handle: ({ params, who, waitMs }) =>
+        withDrop(engine, kind, params.id, ({ drop }) => claims.result(drop, who.userId, waitMs)),
     }),
   ];
 }

@@ -11,7 +11,7 @@ import { createEnvelope } from '../../engine/envelopes.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterDrop, afterNumber, ByDropId, visibleDrop } from './inputs.ts';
+import { afterDrop, afterNumber, ByDropId, withDrop } from './inputs.ts';
 
 export function envelopeRoutes({ engine, settings, reads }: Parts): Route[] {
   /** Only its sender is shown the way to the checkout. */
@@ -37,10 +37,8 @@ export function envelopeRoutes({ engine, settings, reads }: Parts): Route[] {
       access: { limit: 'read' },
       params: ByDropId,
       returns: Envelope,
-      async handle({ params, who }) {
-        const snapshot = await visibleDrop(engine, 'envelope', params.id);
-        return snapshot instanceof Refusal ? snapshot : viewFor(who.userId, snapshot);
-      },
+      handle: ({ params, who }) =>
+        withDrop(engine, 'envelope', params.id, (snapshot) => viewFor(who.userId, snapshot)),
     }),
 
     route({
@@ -51,20 +49,18 @@ export function envelopeRoutes({ engine, settings, reads }: Parts): Route[] {
       params: ByDropId,
       query: z.object({ after: afterNumber }),
       returns: pageOf(Share),
-      async handle({ params, query, who }) {
-        const snapshot = await visibleDrop(engine, 'envelope', params.id);
-        if (snapshot instanceof Refusal) return snapshot;
-        const { drop } = snapshot;
-        const after = Number(query.after ?? 0);
-        const { items, next } = await reads.get(`shares ${drop.id} ${drop.version} ${after}`, () =>
-          listShares(engine.db, drop.id, after),
-        );
-        const shares = items.map((claim): Share => {
-          const { name, amountMinor, luckiest } = shareView(drop, claim);
-          return { name, amountMinor, mine: claim.userId === who.userId, luckiest };
-        });
-        return { items: shares, next };
-      },
+      handle: ({ params, query, who }) =>
+        withDrop(engine, 'envelope', params.id, async ({ drop }) => {
+          const after = Number(query.after ?? 0);
+          const { items, next } = await reads.get(`shares ${drop.id} ${drop.version} ${after}`, () =>
+            listShares(engine.db, drop.id, after),
+          );
+          const shares = items.map((claim): Share => {
+            const { name, amountMinor, luckiest } = shareView(drop, claim);
+            return { name, amountMinor, mine: claim.userId === who.userId, luckiest };
+          });
+          return { items: shares, next };
+        }),
     }),
 
     route({

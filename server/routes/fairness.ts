@@ -5,29 +5,19 @@ import { commitmentOf, entriesHashOf, isDrawn } from '../../core/draw.ts';
 import { type SaleDrop } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { claimsOfBuyers, entryIds } from '../../db/claims.ts';
-import { Challenges } from '../../engine/claiming/challenges.ts';
 import { Waitlist } from '../../engine/claiming/waitlist.ts';
 import { noSuch } from '../../engine/snapshots.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { SharedReads } from '../shared-reads.ts';
-import { ByDropId, visibleDrop } from './inputs.ts';
+import { ByDropId, withDrop } from './inputs.ts';
 
 /** Waiting list, raffle and challenge. */
-export function fairnessRoutes({ engine, settings, claims }: Parts): Route[] {
+export function fairnessRoutes({ engine, claims, challenges }: Parts): Route[] {
   const waitlist = new Waitlist(engine);
-  const challenges = new Challenges(engine, settings.SECKILL_SECRET);
   // A draw never changes, and its list of entries is large.
   const draws = new SharedReads(4, 60_000);
-
-  async function withSale<Value>(
-    id: string,
-    use: (sale: SaleDrop) => Value | Promise<Value>,
-  ): Promise<Value | Refusal> {
-    const snapshot = await visibleDrop(engine, 'sale', id);
-    return snapshot instanceof Refusal ? snapshot : use(snapshot.drop);
-  }
 
   async function drawOf(sale: SaleDrop): Promise<Reply | Refusal> {
     const { mode, seed } = sale.terms;
@@ -50,7 +40,7 @@ export function fairnessRoutes({ engine, settings, claims }: Parts): Route[] {
       body: ClaimInput,
       returns: Result,
       handle: ({ params, who, body: { quantity } }) =>
-        withSale(params.id, async (sale) => {
+        withDrop(engine, 'sale', params.id, async ({ drop: sale }) => {
           const { maxPerBuyer } = sale.terms;
           if (quantity > maxPerBuyer)
             return new Refusal('invalid', `quantity: must be at most ${maxPerBuyer}`);
@@ -67,7 +57,9 @@ export function fairnessRoutes({ engine, settings, claims }: Parts): Route[] {
       params: ByDropId,
       returns: Result,
       handle: ({ params, who }) =>
-        withSale(params.id, (sale) => waitlist.leave(sale, who).then(() => claims.result(sale, who.userId))),
+        withDrop(engine, 'sale', params.id, ({ drop: sale }) =>
+          waitlist.leave(sale, who).then(() => claims.result(sale, who.userId)),
+        ),
     }),
 
     route({
@@ -77,7 +69,7 @@ export function fairnessRoutes({ engine, settings, claims }: Parts): Route[] {
       access: 'public',
       params: ByDropId,
       returns: Draw,
-      handle: ({ params }) => withSale(params.id, drawOf),
+      handle: ({ params }) => withDrop(engine, 'sale', params.id, ({ drop }) => drawOf(drop)),
     }),
 
     route({
@@ -88,7 +80,7 @@ export function fairnessRoutes({ engine, settings, claims }: Parts): Route[] {
       params: ByDropId,
       returns: z.object({ ticketId: z.string() }),
       handle: ({ params, who: { userId } }) =>
-        withSale(params.id, async (sale) => {
+        withDrop(engine, 'sale', params.id, async ({ drop: sale }) => {
           const mine =
             sale.terms.mode === 'raffle'
               ? await claimsOfBuyers(engine.db, [{ dropId: sale.id, userId }])
@@ -106,7 +98,7 @@ export function fairnessRoutes({ engine, settings, claims }: Parts): Route[] {
       params: ByDropId,
       returns: z.object({ parameters: z.object({ algorithm: z.string() }).loose(), signature: z.string() }),
       handle: ({ params, who: { userId } }) =>
-        withSale(params.id, async (sale) =>
+        withDrop(engine, 'sale', params.id, async ({ drop: sale }) =>
           sale.terms.challenge
             ? new Reply(200, await challenges.issue({ dropId: sale.id, userId }))
             : noSuch('challenge'),

@@ -16,14 +16,24 @@ export const afterDrop = cursor(DROP_CURSOR);
 export const afterNumber = cursor(/^\d{1,15}$/);
 export const afterRow = rowId.optional();
 
-/** A drop as buyers see it: from the cache, and not before it is visible. */
-export async function visibleDrop<Of extends Kind>(
+/**
+ * Calls `use` with a drop as buyers see it: from the cache, and not before it is visible.
+ * While the cache is fresh, that happens at once and without a promise.
+ */
+export function withDrop<Of extends Kind, Value>(
   { catalog }: Engine,
   kind: Of,
   id: string,
-): Promise<Snapshot<DropOfKind<Of>> | Refusal> {
-  const snapshot = await catalog.get(withKind(kind, id));
-  return snapshot && isVisible(snapshot.drop, Date.now())
-    ? (snapshot as Snapshot<DropOfKind<Of>>)
-    : noSuch(kind);
+  use: (snapshot: Snapshot<DropOfKind<Of>>, now: number) => Value,
+): Value | Refusal | Promise<Awaited<Value> | Refusal> {
+  const ifVisible = (snapshot: Snapshot | undefined): Value | Refusal => {
+    const now = Date.now();
+    return snapshot && isVisible(snapshot.drop, now)
+      ? use(snapshot as Snapshot<DropOfKind<Of>>, now)
+      : noSuch(kind);
+  };
+  const found = catalog.get(withKind(kind, id));
+  return found instanceof Promise
+    ? (found.then(ifVisible) as Promise<Awaited<Value> | Refusal>)
+    : ifVisible(found);
 }

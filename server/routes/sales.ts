@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { dropId, pageOf } from '../../core/api/fields.ts';
 import { Sale, SaleState } from '../../core/api/sales.ts';
 import { type Snapshot, stateOf, withKind, withoutQueue } from '../../core/drop.ts';
-import { Refusal } from '../../core/refusal.ts';
 import { saleView } from '../../core/views.ts';
 import { publicSales } from '../../db/drop-lists.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterDrop, ByDropId, visibleDrop } from './inputs.ts';
+import { afterDrop, ByDropId, withDrop } from './inputs.ts';
 
 export function saleRoutes({ engine, reads }: Parts): Route[] {
   const replies = new WeakMap<Snapshot, { state: SaleState; reply: Reply }>();
@@ -20,16 +19,15 @@ export function saleRoutes({ engine, reads }: Parts): Route[] {
       access: 'public',
       params: ByDropId,
       returns: Sale,
-      async handle({ params }) {
-        const snapshot = await visibleDrop(engine, 'sale', params.id);
-        if (snapshot instanceof Refusal) return snapshot;
-        const now = Date.now();
-        const state = stateOf(snapshot, now);
-        let known = replies.get(snapshot);
-        if (known?.state !== state)
-          replies.set(snapshot, (known = { state, reply: Reply.shared(saleView(snapshot, now)) }));
-        return known.reply;
-      },
+      handle: ({ params }) =>
+        withDrop(engine, 'sale', params.id, (snapshot, now) => {
+          const state = stateOf(snapshot, now);
+          const known = replies.get(snapshot);
+          if (known?.state === state) return known.reply;
+          const reply = Reply.shared(saleView(snapshot, now));
+          replies.set(snapshot, { state, reply });
+          return reply;
+        }),
     }),
 
     route({
