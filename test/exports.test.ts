@@ -56,6 +56,7 @@ describe('the statement and the exports', () => {
       '-1': "'-1",
       '@here': "'@here",
       '\t=1': "'\t=1",
+      'a;=1': "a;'=1",
       '<b>bold</b>': '<b>bold</b>',
       'a,"b"\n=c': 'a,"b"\n=c',
       '买家 😀': '买家 😀',
