@@ -21,6 +21,7 @@ const FIXED_BY_DRAW = ['mode', 'endsAt'];
 
 export type SaleEdit = { id: string; apply(stored: SaleInput | undefined): SaleInput | Refusal };
 export type SaleOutcome = { action: 'create' | 'update' | 'unchanged'; fields: Change['fields'] };
+type Plan = SaleOutcome & { sale: SaleDrop };
 
 function inputOf({ terms: { seed: _seed, ...terms }, ...sale }: SaleDrop): SaleInput {
   return {
@@ -78,11 +79,7 @@ function conflict(stored: Snapshot<SaleDrop>, stock: number, fields: Change['fie
   return drawn ? new Refusal('conflict', `${drawn}: cannot change after the draw`) : undefined;
 }
 
-async function plan(
-  engine: Engine,
-  book: Book,
-  edit: SaleEdit,
-): Promise<(SaleOutcome & { sale: SaleDrop }) | Refusal> {
+async function plan(engine: Engine, book: Book, edit: SaleEdit): Promise<Plan | Refusal> {
   const id = withKind('sale', edit.id);
   const row = book.drops.get(id) as SaleDrop | undefined;
   if (row?.phase === 'deleted' && row.counts.claims > 0) {
@@ -109,16 +106,19 @@ export function saveSales(
 ): Promise<(SaleOutcome | Refusal)[]> {
   const ids = edits.map(({ id }) => withKind('sale', id));
   return engine.ledger.change(ids, async (book) => {
-    const plans: Awaited<ReturnType<typeof plan>>[] = [];
+    const plans: (Plan | Refusal)[] = [];
     for (const some of chunks(edits, PLANS_PER_TURN)) {
       // The trip gives buyers a turn, and keeps MySQL from taking a long file for a frozen process.
       if (plans.length > 0) await book.trx.raw('DO 0');
       plans.push(...(await Promise.all(some.map((edit) => plan(engine, book, edit)))));
     }
-    if (dryRun || plans.some((planned) => planned instanceof Refusal)) return plans;
+    const outcomes = plans.map((planned) =>
+      planned instanceof Refusal ? planned : { action: planned.action, fields: planned.fields },
+    );
+    if (dryRun || plans.some((planned) => planned instanceof Refusal)) return outcomes;
 
     const groupIds: string[] = [];
-    for (const { action, fields, sale } of plans as Exclude<(typeof plans)[number], Refusal>[]) {
+    for (const { action, fields, sale } of plans as Plan[]) {
       if (action === 'unchanged') continue;
       const { drop } = book.edit(book.drops.get(sale.id) ?? sale);
       Object.assign(drop, sale, { version: drop.version, updatedAt: book.now });
@@ -131,7 +131,7 @@ export function saveSales(
         .sort()
         .map((id) => ({ id, cap: 1, membersOnly: false, campaign: null })),
     );
-    return plans;
+    return outcomes;
   });
 }
 

@@ -70,8 +70,7 @@ export async function preload(
 
   const sales = named.flatMap(([id, draft], index) => {
     const outcome = outcomes[index] ?? faulty;
-    if (!(outcome instanceof Refusal))
-      return [{ row: draft.row, id, action: outcome.action, fields: outcome.fields }];
+    if (!(outcome instanceof Refusal)) return [{ row: draft.row, id, ...outcome }];
     const [, field = null, detail = outcome.detail] = /^(\w+): (.*)$/s.exec(outcome.detail) ?? [];
     if (outcome !== faulty) draft.fault(field, detail);
     return [];
