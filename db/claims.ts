@@ -95,10 +95,12 @@ export function listOrders(
   size?: number,
 ): Promise<Page<Claim>> {
   const { dropId, userId, status, after } = filter;
-  const index = (userId && 'one_per_buyer') || (dropId && 'by_drop') || 'PRIMARY';
+  const index = (userId && 'one_per_buyer') || (dropId && (status ? 'by_turn' : 'by_drop')) || 'PRIMARY';
   const query = claims.select(db, index).whereIn('status', status ? [status] : orderStatuses);
   if (userId) query.where('user_id', userId);
   if (dropId) query.where('drop_id', dropId);
+  // Orders without a deadline share one turn, so the index has them by id.
+  if (status && status !== 'unpaid') query.where('turn', 0);
   if (after) query.where('id', order === 'asc' ? '>' : '<', after);
   return page(query.orderBy('id', order), (claim) => claim.id, size);
 }
