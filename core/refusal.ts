@@ -34,3 +34,5 @@ export class Refusal {
     this.retryAfterSeconds = retryAfterSeconds;
   }
 }
+
+export const noSuch = (what: string): Refusal => new Refusal('not_found', `There is no such ${what}.`);

@@ -8,6 +8,9 @@ import { page, Table } from './table.ts';
 export type Group = { id: string; cap: number; membersOnly: boolean; campaign: CampaignInput | null };
 export type Member = { groupId: string; userId: string };
 
+/** A group id holds no space, so the pair cannot be read two ways. */
+export const memberKey = ({ groupId, userId }: Member): string => `${groupId} ${userId}`;
+
 type GroupRow = { id: string; cap: number; membersOnly: number; campaign: string | null };
 const groups = new Table<GroupRow>('drop_groups', {
   id: 'id',

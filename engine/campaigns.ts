@@ -2,7 +2,7 @@ import type { AdminCampaign, CampaignInput } from '../core/api/campaigns.ts';
 import type { EnvelopeInput } from '../core/api/envelopes.ts';
 import { changedFields } from '../core/changes.ts';
 import { type EnvelopeDrop, withKind, withoutKind } from '../core/drop.ts';
-import { Refusal } from '../core/refusal.ts';
+import { noSuch, Refusal } from '../core/refusal.ts';
 import { insertChanges } from '../db/changes.ts';
 import { type Db, transact } from '../db/connect.ts';
 import { nextInCampaign } from '../db/drop-lists.ts';
@@ -17,19 +17,12 @@ import {
 } from '../db/groups.ts';
 import type { Engine } from './engine.ts';
 import type { Book } from './ledger/book.ts';
-import { noSuch } from './snapshots.ts';
 
 export const groupIdOf = (campaignId: string): string => withKind('envelope', campaignId);
 
 export async function campaignViews(db: Db, groups: Group[]): Promise<AdminCampaign[]> {
-  const spending = new Map(
-    (
-      await spendingOf(
-        db,
-        groups.map(({ id }) => id),
-      )
-    ).map((spent) => [spent.groupId, spent]),
-  );
+  const ids = groups.map(({ id }) => id);
+  const spending = new Map((await spendingOf(db, ids)).map((spent) => [spent.groupId, spent]));
   return groups.map(({ id, campaign }) => ({
     id: withoutKind(id),
     ...(campaign as CampaignInput),

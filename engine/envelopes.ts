@@ -6,11 +6,10 @@ import { Refusal } from '../core/refusal.ts';
 import { iso } from '../core/views.ts';
 import { movementsFor } from '../db/movements.ts';
 import { enterCampaign } from './campaigns.ts';
+import { changeDrop } from './drops.ts';
 import type { Engine } from './engine.ts';
 import { closeEnvelope } from './kinds/envelope.ts';
-import type { Book } from './ledger/book.ts';
 import { takePayment } from './payments.ts';
-import { noSuch } from './snapshots.ts';
 
 const OPEN_MS = 24 * 3600 * 1000;
 const PAY_WITHIN_MS = 15 * 60 * 1000;
@@ -108,20 +107,8 @@ export function createEnvelope(
   });
 }
 
-function changeEnvelope(
-  engine: Engine,
-  id: string,
-  change: (book: Book, envelope: EnvelopeDrop) => Promise<Refusal | undefined> | undefined,
-): Promise<EnvelopeDrop | Refusal> {
-  const dropId = withKind('envelope', id);
-  return engine.ledger.change([dropId], async (book) => {
-    const envelope = book.drops.get(dropId) as EnvelopeDrop | undefined;
-    return envelope ? ((await change(book, envelope)) ?? envelope) : noSuch('envelope');
-  });
-}
-
 export function payEnvelope(engine: Engine, id: string, payment: Payment): Promise<EnvelopeDrop | Refusal> {
-  return changeEnvelope(engine, id, async (book, envelope) => {
+  return changeDrop(engine, 'envelope', id, async (book, envelope) => {
     const { terms } = envelope;
     const movements = await movementsFor(book.trx, [{ dropId: envelope.id, claimId: '' }]);
     const funded = movements.some(({ type }) => type === 'payment') ? 'duplicate' : 'not_payable';
@@ -143,7 +130,7 @@ export function payEnvelope(engine: Engine, id: string, payment: Payment): Promi
       });
       terms.payBy = null;
     }
-    return outcome instanceof Refusal ? outcome : undefined;
+    return outcome instanceof Refusal ? outcome : envelope;
   });
 }
 
@@ -153,12 +140,13 @@ export function cancelEnvelope(
   operator: string,
   id: string,
 ): Promise<EnvelopeDrop | Refusal> {
-  return changeEnvelope(engine, id, (book, envelope) => {
-    if (!takesTickets(envelope) && envelope.phase !== 'unfunded') return;
+  return changeDrop(engine, 'envelope', id, (book, envelope) => {
+    if (!takesTickets(envelope) && envelope.phase !== 'unfunded') return envelope;
     book.edit(envelope).drop.endsAt = Math.min(envelope.endsAt, book.now);
     envelope.terms.cancelled = true;
     closeEnvelope(book, envelope);
     const fields = { refundedMinor: { from: 0, to: envelope.counts.refundedMinor } };
     book.record({ operator, action: 'cancel', subject: envelope.id, fields });
+    return envelope;
   });
 }

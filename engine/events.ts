@@ -1,10 +1,9 @@
 import type { StoredEvent } from '../core/api/operations.ts';
-import type { Refusal } from '../core/refusal.ts';
+import { noSuch, type Refusal } from '../core/refusal.ts';
 import { insertChanges } from '../db/changes.ts';
 import { transact } from '../db/connect.ts';
 import { resendEvent } from '../db/events.ts';
 import type { Engine } from './engine.ts';
-import { noSuch } from './snapshots.ts';
 
 /** Sends an event again under the same id, with a fresh three days of retries. */
 export function replayEvent(engine: Engine, operator: string, id: string): Promise<StoredEvent | Refusal> {

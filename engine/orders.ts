@@ -4,16 +4,16 @@ import { Batcher } from '../core/batcher.ts';
 import { type Claim, isLive, isOrder } from '../core/claim.ts';
 import { byId, groupBy, unique } from '../core/collections.ts';
 import type { SaleDrop } from '../core/drop.ts';
-import { Refusal } from '../core/refusal.ts';
+import { noSuch, Refusal } from '../core/refusal.ts';
 import { iso, orderView } from '../core/views.ts';
 import { claimsById, listOrders, type OrderFilter } from '../db/claims.ts';
+import type { Db } from '../db/connect.ts';
 import { readDrops } from '../db/drops.ts';
 import { type MovementRow, movementsFor } from '../db/movements.ts';
 import type { Engine } from './engine.ts';
 import { moveOrder } from './kinds/sale.ts';
 import type { Book } from './ledger/book.ts';
 import { takePayment } from './payments.ts';
-import { noSuch } from './snapshots.ts';
 
 export type OrderAction = { orderId: string } & (
   | { type: 'pay'; payment: Payment }
@@ -77,15 +77,13 @@ function extend(book: Book, sale: SaleDrop, order: Claim, operator: string): Ref
   return undefined;
 }
 
+async function ordersOf(db: Db, actions: OrderAction[]): Promise<Claim[]> {
+  const ids = actions.map(({ orderId }) => orderId);
+  return (await claimsById(db, ids)).filter(isOrder);
+}
+
 async function applyActions(book: Book, actions: OrderAction[]): Promise<(Order | Refusal)[]> {
-  const orders = byId(
-    (
-      await claimsById(
-        book.trx,
-        actions.map(({ orderId }) => orderId),
-      )
-    ).filter(isOrder),
-  );
+  const orders = byId(await ordersOf(book.trx, actions));
   const subjects = [...orders.values()].map(({ id, dropId }) => ({ dropId, claimId: id }));
   const movements = groupBy(await movementsFor(book.trx, subjects), ({ claimId }) => claimId);
 
@@ -115,14 +113,8 @@ async function applyActions(book: Book, actions: OrderAction[]): Promise<(Order 
 export function orderActions(engine: Engine): Batcher<OrderAction, Order | Refusal> {
   return new Batcher(async (actions) => {
     // An order never moves to another sale, so this read needs no lock.
-    const orders = await claimsById(
-      engine.db,
-      actions.map(({ orderId }) => orderId),
-    );
-    return engine.ledger.change(
-      orders.map(({ dropId }) => dropId),
-      (book) => applyActions(book, actions),
-    );
+    const saleIds = (await ordersOf(engine.db, actions)).map(({ dropId }) => dropId);
+    return engine.ledger.change(saleIds, (book) => applyActions(book, actions));
   });
 }
 

@@ -7,9 +7,9 @@ import { blankDrop, type SaleDrop, type Snapshot, withKind, withoutKind } from '
 import { Refusal } from '../core/refusal.ts';
 import { iso, isoOrNull } from '../core/views.ts';
 import { saveGroups } from '../db/groups.ts';
+import { changeDrop, withQueue } from './drops.ts';
 import type { Engine } from './engine.ts';
 import type { Book } from './ledger/book.ts';
-import { noSuch, withQueue } from './snapshots.ts';
 
 const DEFAULT_PAY_WITHIN_SECONDS = 900;
 /** About ten milliseconds of work. */
@@ -135,25 +135,13 @@ export function saveSales(
   });
 }
 
-function changeSale<Value>(
-  engine: Engine,
-  id: string,
-  change: (book: Book, sale: SaleDrop) => Value | Promise<Value>,
-): Promise<Value | Refusal> {
-  const dropId = withKind('sale', id);
-  return engine.ledger.change<Value | Refusal>([dropId], (book) => {
-    const sale = book.drops.get(dropId) as SaleDrop | undefined;
-    return sale && sale.phase !== 'deleted' ? change(book, sale) : noSuch('sale');
-  });
-}
-
 export function setPaused(
   engine: Engine,
   operator: string,
   id: string,
   paused: boolean,
 ): Promise<SaleDrop | Refusal> {
-  return changeSale(engine, id, (book, sale) => {
+  return changeDrop(engine, 'sale', id, (book, sale) => {
     if (sale.paused === paused) return sale;
     book.edit(sale).drop.paused = paused;
     const fields = { paused: { from: !paused, to: paused } };
@@ -164,7 +152,7 @@ export function setPaused(
 
 /** The row stays for a while, so that a ticket which was just admitted meets a refusal and not a new sale. */
 export function deleteSale(engine: Engine, operator: string, id: string): Promise<Refusal | undefined> {
-  return changeSale(engine, id, async (book, sale) => {
+  return changeDrop(engine, 'sale', id, async (book, sale) => {
     if (!sale.terms.rehearsal && hasClaims(await withQueue(engine, sale))) {
       return new Refusal('conflict', 'A sale with claims cannot be deleted. Pause it, or end it.');
     }

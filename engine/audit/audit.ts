@@ -3,7 +3,7 @@ import type { Audit } from '../../core/api/operations.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import { isDrawn, rank } from '../../core/draw.ts';
 import { type Drop, withKind, withoutKind } from '../../core/drop.ts';
-import type { Refusal } from '../../core/refusal.ts';
+import { noSuch, type Refusal } from '../../core/refusal.ts';
 import { entryIds } from '../../db/claims.ts';
 import { atOneMoment, connectDb, type Db } from '../../db/connect.ts';
 import { dropsAfter } from '../../db/drop-lists.ts';
@@ -11,7 +11,6 @@ import { readDrops } from '../../db/drops.ts';
 import { readGroups, spendingOf } from '../../db/groups.ts';
 import { buyerTotals, claimTotals, groupsOverCap, movementTotals } from '../../db/totals.ts';
 import type { Engine } from '../engine.ts';
-import { noSuch } from '../snapshots.ts';
 import { gateProblems } from './gate-checks.ts';
 import { ledgerProblems, type Problem, unless } from './ledger-checks.ts';
 

@@ -1,9 +1,14 @@
 import { groupBy, unique } from '../../core/collections.ts';
 import type { Drop } from '../../core/drop.ts';
 import type { Db } from '../../db/connect.ts';
-import { type Group, type Holding, holdingsOf, type Member, membersAmong } from '../../db/groups.ts';
-
-const keyOf = ({ groupId, userId }: Member): string => `${groupId} ${userId}`;
+import {
+  type Group,
+  type Holding,
+  holdingsOf,
+  type Member,
+  memberKey,
+  membersAmong,
+} from '../../db/groups.ts';
 
 /** Where some buyers stand in their drops' groups. It binds only when read under those groups' locks. */
 export class Caps {
@@ -13,8 +18,8 @@ export class Caps {
 
   private constructor(groups: Map<string, Group>, holdings: Holding[], members: Member[]) {
     this.#groups = groups;
-    this.#holdings = groupBy(holdings, keyOf);
-    this.#members = new Set(members.map(keyOf));
+    this.#holdings = groupBy(holdings, memberKey);
+    this.#members = new Set(members.map(memberKey));
   }
 
   /** Costs no query when no drop is in a group. */
@@ -37,7 +42,7 @@ export class Caps {
   ): 'not_enrolled' | 'limit_reached' | undefined {
     const group = groupId && this.#groups.get(groupId);
     if (!group) return undefined;
-    const key = keyOf({ groupId: group.id, userId });
+    const key = memberKey({ groupId: group.id, userId });
     if (group.membersOnly && !this.#members.has(key)) return 'not_enrolled';
     const others = this.#holdings
       .get(key)
@@ -49,6 +54,7 @@ export class Caps {
   take({ id, groupId, groupPeriod }: Drop, userId: string): void {
     if (!groupId) return;
     const holding = { dropId: id, groupId, groupPeriod, userId };
-    this.#holdings.set(keyOf(holding), [...(this.#holdings.get(keyOf(holding)) ?? []), holding]);
+    const key = memberKey(holding);
+    this.#holdings.set(key, [...(this.#holdings.get(key) ?? []), holding]);
   }
 }

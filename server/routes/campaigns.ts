@@ -1,13 +1,12 @@
 import { Campaign, type CampaignInput } from '../../core/api/campaigns.ts';
 import { Batcher } from '../../core/batcher.ts';
 import { type EnvelopeDrop, isVisible, type Snapshot } from '../../core/drop.ts';
-import { Refusal } from '../../core/refusal.ts';
+import { noSuch, Refusal } from '../../core/refusal.ts';
 import { envelopeView } from '../../core/views.ts';
 import { transact } from '../../db/connect.ts';
 import { nextInCampaign } from '../../db/drop-lists.ts';
-import { addMembers, type Member, membersAmong, readGroups } from '../../db/groups.ts';
+import { addMembers, type Member, memberKey, membersAmong, readGroups } from '../../db/groups.ts';
 import { groupIdOf } from '../../engine/campaigns.ts';
-import { noSuch } from '../../engine/snapshots.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
@@ -19,10 +18,8 @@ export function campaignRoutes({ engine, reads }: Parts): Route[] {
     transact(db, (trx) => addMembers(trx, members)).then(() => []),
   );
   const memberships = new Batcher(async (candidates: Member[]) => {
-    const members = new Set(
-      (await membersAmong(db, candidates)).map(({ groupId, userId }) => `${groupId} ${userId}`),
-    );
-    return candidates.map(({ groupId, userId }) => members.has(`${groupId} ${userId}`));
+    const members = new Set((await membersAmong(db, candidates)).map(memberKey));
+    return candidates.map((candidate) => members.has(memberKey(candidate)));
   });
 
   async function timetable(

@@ -2,10 +2,10 @@
 import { z } from 'zod';
 import { dropId, rowId } from '../../core/api/fields.ts';
 import { isVisible, type Kind, type Snapshot, withKind } from '../../core/drop.ts';
-import type { Refusal } from '../../core/refusal.ts';
+import { noSuch, type Refusal } from '../../core/refusal.ts';
 import { DROP_CURSOR } from '../../db/drop-lists.ts';
+import type { DropOfKind } from '../../engine/drops.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { type DropOfKind, noSuch } from '../../engine/snapshots.ts';
 
 export const ByDropId = z.object({ id: dropId });
 export const ByRowId = z.object({ id: rowId });

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { pageOf } from '../../core/api/fields.ts';
 import { Order } from '../../core/api/orders.ts';
+import { noSuch } from '../../core/refusal.ts';
 import { findOrder, findOrders } from '../../engine/orders.ts';
-import { noSuch } from '../../engine/snapshots.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterRow, ByRowId } from './inputs.ts';
