@@ -96,6 +96,9 @@ export const GATED: Phase[] = ['unfunded', 'scheduled', 'running', 'drawing', 'c
 
 export const versionsOf = (db: Db, ids: string[]): Promise<DropVersion[]> => versions(db).whereIn('id', ids);
 
+/** Whoever follows changes looks back this much further: one is stamped before it commits, by another's clock. */
+export const OVERLAP_MS = 3000;
+
 export const idsChangedSince = (db: Db, since: number): Promise<string[]> =>
   db('drops').where('updated_at', '>=', since).pluck('id');
 

@@ -6,12 +6,11 @@ import { type Drop, withoutKind, withoutQueue } from '../core/drop.ts';
 import { Refusal } from '../core/refusal.ts';
 import { envelopeView, saleView } from '../core/views.ts';
 import { publicNews } from '../db/drop-lists.ts';
+import { OVERLAP_MS } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
 
 const MAX_STREAMS = 20_000;
 const TICK_MS = 400;
-/** A change is stamped before it commits, and by another machine's clock. */
-const OVERLAP_MS = 3000;
 const MAX_DROPS_PER_TICK = 200;
 const HEARTBEAT_MS = 15_000;
 /** A client that leaves this much unread, beyond what the kernel holds, is dropped. */

@@ -1,4 +1,4 @@
-import { type Drop, type EnvelopeDrop } from '../core/drop.ts';
+import type { Drop, EnvelopeDrop } from '../core/drop.ts';
 import { dueDrops } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
 import { announceEnvelope } from '../engine/kinds/envelope.ts';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { byId, chunks, unique } from '../core/collections.ts';
 import { within } from '../core/deadline.ts';
 import { hasGate } from '../core/drop.ts';
-import { type DropVersion, idsChangedSince, idsWithGates, versionsOf } from '../db/drops.ts';
+import { type DropVersion, idsChangedSince, idsWithGates, OVERLAP_MS, versionsOf } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { GateState } from '../engine/gate/gate.ts';
 import type { Loop } from './loop.ts';
@@ -11,8 +11,6 @@ const DROPS_PER_QUERY = 1000;
 const WATCHED_PER_TURN = 10_000;
 /** Drops that nobody uses are looked at in turn, this many at a time, so a big catalogue costs little. */
 const IDLE_PER_TURN = 250;
-/** A change is stamped before it commits, and by another machine's clock. */
-const OVERLAP_MS = 3000;
 /** A gate that is merely waiting for its writer's own sync has it by then. */
 const GRACE_MS = 100;
 

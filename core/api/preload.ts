@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Change } from './operations.ts';
 
 export const PreloadReport = z
   .object({
@@ -8,7 +9,7 @@ export const PreloadReport = z
         row: z.int(),
         id: z.string(),
         action: z.enum(['create', 'update', 'unchanged']),
-        fields: z.record(z.string(), z.object({ from: z.unknown(), to: z.unknown() })),
+        fields: Change.shape.fields,
       }),
     ),
     faults: z.array(z.object({ row: z.int().nullable(), column: z.string().nullable(), detail: z.string() })),

@@ -3,6 +3,8 @@ import { amountMinor, currency, dropId, instant, text } from './fields.ts';
 
 export const MAX_PER_BUYER = 1000;
 
+const Mode = z.enum(['first_come', 'raffle']);
+
 /** The fields of a sale that an operator sets, each on its own. `SaleInput` adds the rules between them. */
 export const SaleFields = z.strictObject({
   title: text(1, 200),
@@ -27,7 +29,7 @@ export const SaleFields = z.strictObject({
     .nullish()
     .describe('Null confirms orders at once. Left out: 900 for a priced sale where a checkout is set'),
   groupId: dropId.nullish().describe('A buyer holds one live order across the sales of a group'),
-  mode: z.enum(['first_come', 'raffle']).default('first_come'),
+  mode: Mode.default('first_come'),
   waitlist: z.boolean().default(false),
   challenge: z.boolean().default(false),
   rehearsal: z.boolean().default(false).describe('Unlisted, without events or statement lines; deletable'),
@@ -62,7 +64,7 @@ export const Sale = z
     maxPerBuyer: z.int(),
     payWithinSeconds: z.int().nullable(),
     groupId: z.string().nullable(),
-    mode: z.enum(['first_come', 'raffle']),
+    mode: Mode,
     waitlist: z.boolean(),
     challenge: z.boolean(),
     state: SaleState,

@@ -1,22 +1,14 @@
 import { z } from 'zod';
 import { instant } from '../../core/api/fields.ts';
 import { Readiness, SiteConfig } from '../../core/api/operations.ts';
-import { within } from '../../core/deadline.ts';
 import { iso } from '../../core/views.ts';
+import { ifAnswered } from '../../engine/vitals.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { SharedReads } from '../shared-reads.ts';
 
-const answers = (ping: PromiseLike<unknown>): Promise<boolean> =>
-  within(
-    700,
-    Promise.resolve(ping).then(
-      () => true,
-      () => false,
-    ),
-    false,
-  );
+const answers = async (ping: Promise<unknown>): Promise<boolean> => (await ifAnswered(ping)) !== undefined;
 
 export function siteRoutes({ engine, settings, publisher, stream }: Parts): Route[] {
   const checks = new SharedReads(1, 200);
