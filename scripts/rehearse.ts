@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { isIPv6 } from 'node:net';
 import type { Environment } from '../core/settings.ts';
+import { urlOf } from './address.ts';
 import { environmentOrDev } from './environment.ts';
 import { Failure } from './failure.ts';
 import { apiClient } from './load/api-client.ts';
@@ -36,7 +36,7 @@ const MOST = { buyers: 2_000_000, connections: 50_000, seconds: 3600 };
 const REPEAT_CLICKS = 5;
 
 function addressOf(given: string | undefined, { HOST = '127.0.0.1', PORT = '3000' }: Environment): string {
-  const address = given ?? `http://${isIPv6(HOST) ? `[${HOST}]` : HOST}:${PORT}`;
+  const address = given ?? urlOf(HOST, PORT);
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url?.protocol.startsWith('http') || url.href !== `${url.origin}/`) {
     throw new Failure('--url must be an address such as https://sale.example, with no path or password.');

@@ -6,6 +6,7 @@ import { freePort } from '../scripts/services/ports.ts';
 import { clientOf } from './support/client.ts';
 import { ended, printed, seckill, useFolders } from './support/command.ts';
 import { freshEnv } from './support/stack.ts';
+import { useStack } from './support/suite.ts';
 
 /** The processes that `pid` started, and those that they did. */
 async function descendantsOf(pid) {
@@ -110,6 +111,7 @@ describe('seckill dev', function () {
     dev = await startDev({ MYSQL_URL, REDIS_URL, AMQP_URL }, folder);
     for (const name of ['mysql', 'redis', 'rabbitmq'])
       expect(existsSync(join(folder, '.seckill', name))).to.equal(false);
+    expect((await dev.admin.get('/api/admin/envelopes/sample')).status).to.equal(200);
 
     const { stdout: worker } = await execa('pgrep', ['-P', String(dev.child.pid), '-f', 'worker$']);
     process.kill(Number(worker), 'SIGKILL');
@@ -117,5 +119,19 @@ describe('seckill dev', function () {
     expect(stderr).to.include('The worker ended (SIGKILL)');
     expect(exitCode).to.equal(1);
     await ended(dev.pids);
+  });
+});
+
+describe("seckill dev with a deployment's settings", function () {
+  this.timeout(60_000);
+  const stack = useStack({ workers: 0 });
+  const newFolder = useFolders();
+
+  it('adds no samples beside its sales', async () => {
+    const sale = await stack.createSale();
+    const child = seckill(['dev'], { cwd: newFolder(), env: stack.env });
+    await printed(child, /gets no samples[^]*Seckill is ready/).finally(() => child.kill('SIGINT'));
+    expect((await child).exitCode).to.equal(0);
+    expect(await stack.db('drops').pluck('id')).to.eql([`sale:${sale.id}`]);
   });
 });

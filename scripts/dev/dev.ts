@@ -1,24 +1,20 @@
 import { serverSettings } from '../../core/settings.ts';
 import { startShop } from '../../examples/shop/shop.ts';
+import { urlOf } from '../address.ts';
 import { DEV_FOLDER, environment } from '../environment.ts';
-import { Failure } from '../failure.ts';
+import { portTaken } from '../failure.ts';
 import { migrateOrFail } from '../migrate.ts';
 import { freePort, isFree, LOOPBACK } from '../services/ports.ts';
 import { startServices } from '../services/services.ts';
 import { stopSignal } from '../stop-signal.ts';
 import { startChild } from './child.ts';
-import { addSamples } from './samples.ts';
+import { addSamples, isRealDeployment } from './samples.ts';
 import { devSettings, keptSecrets, publishSettings } from './settings.ts';
 
 type Part = { stop(): Promise<void> };
 
 /** Lets the other settings be checked before the slow start of the services. */
 const STAND_IN_URLS = { MYSQL_URL: 'mysql://x/x', REDIS_URL: 'redis://x', AMQP_URL: 'amqp://x' };
-
-function urlOf(host: string, port: number): string {
-  const reachable = ['0.0.0.0', '::'].includes(host) ? LOOPBACK : host;
-  return `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${port}`;
-}
 
 const welcome = (url: string, shopUrl: string, adminToken: string): string => `
 Seckill is ready.
@@ -41,9 +37,7 @@ async function run(parts: Part[]): Promise<void> {
   const ownEnv = devSettings(given, secrets, urlOf(LOOPBACK, shopPort));
   const settings = serverSettings({ ...STAND_IN_URLS, ...ownEnv });
   const port = settings.PORT || (await freePort());
-  if (!(await isFree(port, settings.HOST))) {
-    throw new Failure(`Port ${port} is taken. Stop what listens there, or set PORT to another.`);
-  }
+  if (!(await isFree(port, settings.HOST))) throw portTaken(port);
 
   console.log('Starting the services...');
   const services = await startServices({ folder: DEV_FOLDER, given });
@@ -66,7 +60,11 @@ async function run(parts: Part[]): Promise<void> {
   const children = [startChild('worker', env), startChild('server', env)];
   parts.push(shop, ...children);
   await Promise.all(children.map((child) => child.ready));
-  await addSamples(url, settings.SECKILL_ADMIN_TOKEN);
+  if (given.MYSQL_URL && (await isRealDeployment(url, settings.SECKILL_ADMIN_TOKEN))) {
+    console.log('The database at MYSQL_URL has sales or envelopes of its own, so it gets no samples.');
+  } else {
+    await addSamples(url, settings.SECKILL_ADMIN_TOKEN);
+  }
 
   const stopped = Promise.race([stopSignal(), ...children.map((child) => child.ended)]);
   console.log(welcome(url, shop.url, settings.SECKILL_ADMIN_TOKEN));

@@ -1,8 +1,10 @@
 import type { z } from 'zod';
 import type { CampaignInput } from '../../core/api/campaigns.ts';
 import type { EnvelopeInput } from '../../core/api/envelopes.ts';
+import type { Page } from '../../core/api/fields.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
 import { Failure } from '../failure.ts';
+import { apiClient } from '../load/api-client.ts';
 
 type Sale = z.input<typeof SaleInput>;
 type Sample = [path: string, body: Sale | z.input<typeof EnvelopeInput> | z.input<typeof CampaignInput>];
@@ -104,10 +106,23 @@ function envelopes(): Sample[] {
   ];
 }
 
+const samples = (): Sample[] => [...sales(), ...envelopes()];
+
+/** Whether there are drops and none is a sample. There the samples would give real users real money. */
+export async function isRealDeployment(url: string, adminToken: string): Promise<boolean> {
+  const admin = apiClient(url, adminToken);
+  const stored: string[] = [];
+  for (const list of ['sales', 'envelopes']) {
+    const { items } = await admin<Page<{ id: string }>>('GET', `/api/admin/${list}`);
+    stored.push(...items.map(({ id }) => `${list}/${id}`));
+  }
+  return stored.length > 0 && !samples().some(([path]) => stored.includes(path));
+}
+
 /** Creates the samples that are missing, as any operator would. One that exists is left as it is. */
 export async function addSamples(url: string, adminToken: string): Promise<void> {
   const headers = { authorization: `Bearer ${adminToken}`, 'content-type': 'application/json' };
-  for (const [path, body] of [...sales(), ...envelopes()]) {
+  for (const [path, body] of samples()) {
     const address = `${url}/api/admin/${path}`;
     let response = await fetch(address, { headers });
     if (response.status === 404)
