@@ -11,10 +11,9 @@ export async function create(name: string, { role }: { role: Role }): Promise<vo
 
 export async function list(): Promise<void> {
   const keys = await withEngine(listKeys);
-  const timeOf = (time: Date | string | null): string => (time ? new Date(time).toISOString() : '');
   const rows = [
     ['NAME', 'ROLE', 'CREATED', 'REVOKED'],
-    ...keys.map((key) => [key.name, key.role, timeOf(key.createdAt), timeOf(key.revokedAt)]),
+    ...keys.map((key) => [key.name, key.role, key.createdAt, key.revokedAt ?? '']),
   ];
   const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   for (const row of rows) {

@@ -39,7 +39,7 @@ const program = new Command('seckill')
     'after',
     `
 Settings come from the environment and .env. In the folder of "seckill dev", the
-commands preload, token, key, audit and rehearse use its settings when given none.`,
+commands preload, token, key, audit and rehearse default to its settings.`,
   );
 
 program
@@ -49,8 +49,8 @@ program
     'after',
     `
 It needs no settings. MySQL, Redis and RabbitMQ are installed and started
-privately, except those named by MYSQL_URL, REDIS_URL or AMQP_URL. PORT moves the
-server from 3000. Data is kept in .seckill/; delete that to start afresh.`,
+privately, except those named by MYSQL_URL, REDIS_URL or AMQP_URL. PORT moves
+the server from 3000. Data is kept in .seckill/; delete that to start afresh.`,
   )
   .action(async () => (await import('./dev/dev.ts')).dev());
 
@@ -71,8 +71,8 @@ program
     'after',
     `
 It needs MYSQL_URL, REDIS_URL, AMQP_URL, SECKILL_SECRET, SECKILL_ADMIN_TOKEN, and
-SECKILL_JWT_SECRET or SECKILL_JWKS_URL. It listens on HOST and PORT (127.0.0.1 and
-3000), and on SIGINT or SIGTERM finishes its requests before it ends.`,
+SECKILL_JWT_SECRET or SECKILL_JWKS_URL. It listens on HOST and PORT (127.0.0.1
+and 3000), and on SIGINT or SIGTERM finishes its requests before it ends.`,
   )
   .action(async () => (await import('./server.ts')).server());
 
@@ -98,8 +98,8 @@ program
     'after',
     `
 The columns are id, title, price (as in 19.90), currency, stock, starts_at and
-ends_at, and any optional field of a sale. Stock is the total on offer, so loading
-a file again never resets a running sale.`,
+ends_at, and any optional field of a sale. Stock is the total on offer, so
+loading a file again never resets a running sale.`,
   )
   .action(async (file, options) => (await import('./preload.ts')).preload(file, options));
 
@@ -116,7 +116,7 @@ const key = program.command('key').description('Manage named keys for the admin 
 key
   .command('create')
   .description('Create a key and print it, this once')
-  .argument('<name>', 'who holds it, as the change log will say')
+  .argument('<name>', 'who holds it, as the history will say')
   .addOption(new Option('--role <role>', 'what it may do').choices(roles).makeOptionMandatory())
   .addHelpText(
     'after',
@@ -163,8 +163,8 @@ program
     'after',
     `
 It needs SECKILL_ADMIN_TOKEN. Its sale is hidden from buyers, sends the shop no
-events, stays out of the statement, and is removed afterwards, also on Ctrl-C. The
-load is real, so do not rehearse during a sale. For a true figure, run it from
+events, stays out of the statement, and is removed afterwards, also on Ctrl-C.
+The load is real, so do not rehearse during a sale. For a true figure, run it from
 another machine. It exits with 1 if the audit fails or claims are left queued.`,
   )
   .action(async (options) => (await import('./rehearse.ts')).rehearse(options));

@@ -5,7 +5,7 @@ import { createLog } from '../engine/log.ts';
 import { environmentOrDev } from './environment.ts';
 import { Failure } from './failure.ts';
 
-/** Who the change log says made a change from the command line. */
+/** Who the history says made a change from the command line. */
 export function operatorName(): string {
   try {
     return `cli:${userInfo().username}`;

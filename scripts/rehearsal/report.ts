@@ -19,8 +19,7 @@ export type Report = Tally & {
   audit: Books['audit'];
 };
 
-export const winnersOf = (run: CrowdRun): Visit[] =>
-  run.visits.filter((visit) => visit.outcome === 'ordered');
+const winnersOf = (run: CrowdRun): Visit[] => run.visits.filter((visit) => visit.outcome === 'ordered');
 
 /** Two tokens in a file may be one buyer's, and are then told of the same order. */
 export const ordersTold = (run: CrowdRun): number =>

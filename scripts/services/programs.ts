@@ -16,7 +16,7 @@ const serverPrograms: Record<ServiceName, string[]> = {
   rabbitmq: ['rabbitmq-server'],
 };
 
-export const cacheFolder = (env: Environment): string =>
+const cacheFolder = (env: Environment): string =>
   join(env.XDG_CACHE_HOME || join(env.HOME || homedir(), '.cache'), 'seckill');
 export const condaPrefix = (env: Environment): string => join(cacheFolder(env), 'services');
 
