@@ -2,6 +2,7 @@ import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import { type Area, may, type Operator } from '../../core/roles.ts';
 import type { Api } from '../shared/api.ts';
+import { recall, remember } from '../shared/storage.ts';
 
 export type Session = {
   operator: Operator;
@@ -23,22 +24,6 @@ export function useMay(): (action: 'read' | 'write', area: Area) => boolean {
   return (action, area) => may(role, action, area);
 }
 
-// An operator's key ends with its tab, unlike a buyer's token. A browser that blocks storage asks again on reload.
-const KEY = 'seckill.operator';
-
-export function recallKey(): string | undefined {
-  try {
-    return sessionStorage.getItem(KEY) ?? undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-export function rememberKey(key: string | undefined): void {
-  try {
-    if (key) sessionStorage.setItem(KEY, key);
-    else sessionStorage.removeItem(KEY);
-  } catch {
-    // See above.
-  }
-}
+// An operator's key ends with its tab, unlike a buyer's token.
+export const recallKey = (): string | undefined => recall('operator', 'sessionStorage');
+export const rememberKey = (key: string | undefined): void => remember('operator', key, 'sessionStorage');
