@@ -7,7 +7,6 @@ import { CampaignPage } from './envelopes/campaign-page.tsx';
 import { NewEnvelope } from './envelopes/envelope-form.tsx';
 import { EnvelopeList } from './envelopes/envelope-list.tsx';
 import { EnvelopePage } from './envelopes/envelope-page.tsx';
-import type { Text } from './messages/text.ts';
 import { Orders } from './money/orders.tsx';
 import { Refunds, Statement } from './money/statement.tsx';
 import { EditSale, NewSale } from './sales/sale-form.tsx';
@@ -17,6 +16,7 @@ import { Upload } from './sales/upload.tsx';
 import { AuditPage } from './system/audit.tsx';
 import { History } from './system/history.tsx';
 import { Webhooks } from './system/webhooks.tsx';
+import type { Text } from './text/text.ts';
 
 export type Section = keyof Text['nav'];
 

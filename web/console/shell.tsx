@@ -5,11 +5,11 @@ import type { Api } from '../shared/api.ts';
 import { LanguageSwitch } from '../shared/language.tsx';
 import { Link, Router, usePath } from '../shared/router.tsx';
 import { timeZone } from './local-time.ts';
-import { useText } from './messages/text.ts';
 import { pagesFor } from './pages.tsx';
 import { Brand, Icon } from './parts/icons.tsx';
 import { PageHead } from './parts/page.tsx';
 import { type Session, SessionContext } from './session.ts';
+import { useText } from './text/text.ts';
 
 /** Long enough to read two sentences. */
 const TOAST_MS = 7000;

@@ -3,9 +3,9 @@ import { useState } from 'preact/hooks';
 import type { Refusal } from '../../core/refusal.ts';
 import { LanguageSwitch } from '../shared/language.tsx';
 import { useTitle } from '../shared/router.tsx';
-import { useText } from './messages/text.ts';
 import { Brand } from './parts/icons.tsx';
 import { RefusalNotice } from './parts/page.tsx';
+import { useText } from './text/text.ts';
 
 type Props = { refusal: Refusal | undefined; onSubmit: (key: string) => Promise<void> };
 

@@ -3,12 +3,12 @@ import type { AdminCampaign } from '../../../core/api/campaigns.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
-import { useText } from '../messages/text.ts';
 import { timeZoneChoices } from '../parts/control.tsx';
 import { currencyField, type Values } from '../parts/form-values.ts';
 import { Await } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
+import { useText } from '../text/text.ts';
 
 const DEFAULTS = { dailyLimit: 3, noticeSeconds: 60, openSeconds: 15, enrolment: 'self' };
 

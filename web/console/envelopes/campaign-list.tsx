@@ -3,10 +3,10 @@ import type { AdminCampaign } from '../../../core/api/campaigns.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
 import { useList } from '../load.ts';
-import { useText } from '../messages/text.ts';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { useMay } from '../session.ts';
+import { useText } from '../text/text.ts';
 
 /** What is committed, of how much. A campaign has no currency until its first envelope. */
 export function Budget({

@@ -2,11 +2,11 @@ import type { VNode } from 'preact';
 import type { AdminCampaign } from '../../../core/api/campaigns.ts';
 import { Link } from '../../shared/router.tsx';
 import { useList, useResource, withQuery } from '../load.ts';
-import { useText } from '../messages/text.ts';
 import { Action, Ask } from '../parts/actions.tsx';
 import { Await, Facts, PageHead, Panel } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { useMay, useSession } from '../session.ts';
+import { useText } from '../text/text.ts';
 import { Budget } from './campaign-list.tsx';
 import { EnvelopeTable } from './envelope-list.tsx';
 

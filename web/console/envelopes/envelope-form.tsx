@@ -3,11 +3,11 @@ import { useState } from 'preact/hooks';
 import type { AdminCampaign } from '../../../core/api/campaigns.ts';
 import { queryOfPage, useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
-import { useText } from '../messages/text.ts';
 import { currencyField } from '../parts/form-values.ts';
 import { Await } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
+import { useText } from '../text/text.ts';
 
 /** Whoever knows the id may claim, so it is 128 random bits. */
 const unguessableId = (): string =>

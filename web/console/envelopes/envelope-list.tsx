@@ -3,11 +3,11 @@ import type { AdminEnvelope } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
 import { useList, withQuery } from '../load.ts';
-import { useText } from '../messages/text.ts';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Badge, Meter, Time } from '../parts/values.tsx';
 import { useMay } from '../session.ts';
+import { useText } from '../text/text.ts';
 
 const REFRESH_MS = 5000;
 

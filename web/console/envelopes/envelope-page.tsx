@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import type { AdminEnvelope, AdminShare } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
 import { useList, useResource } from '../load.ts';
-import { useText } from '../messages/text.ts';
 import { Ask } from '../parts/actions.tsx';
 import { Await, Facts, PageHead, Panel } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Meter, Reference, Time } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
+import { useText } from '../text/text.ts';
 import { EnvelopeBadge } from './envelope-list.tsx';
 
 const REFRESH_MS = 2000;

@@ -2,13 +2,13 @@ import type { VNode } from 'preact';
 import type { Order, OrderStatus } from '../../../core/api/orders.ts';
 import { useFormat } from '../../shared/format.ts';
 import { queryOfPage, useList, useResource, withQuery } from '../load.ts';
-import { stateChoices, useText } from '../messages/text.ts';
 import { Ask, Export } from '../parts/actions.tsx';
 import { Filters } from '../parts/filters.tsx';
 import { Await, PageHead } from '../parts/page.tsx';
 import { type Column, ListTable, Table } from '../parts/table.tsx';
 import { Badge, Reference, Time, useTime } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
+import { stateChoices, useText } from '../text/text.ts';
 
 const LIVE: OrderStatus[] = ['unpaid', 'paid', 'confirmed'];
 

@@ -3,12 +3,12 @@ import type { Movement } from '../../../core/api/orders.ts';
 import { useFormat } from '../../shared/format.ts';
 import { queryOfPage, useList, withQuery } from '../load.ts';
 import { startOfDay } from '../local-time.ts';
-import { stateChoices, useText } from '../messages/text.ts';
 import { Export } from '../parts/actions.tsx';
 import { Filters } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Badge, Reference, Time } from '../parts/values.tsx';
+import { stateChoices, useText } from '../text/text.ts';
 
 const TYPES: Movement['type'][] = ['payment', 'refund_due', 'share', 'envelope_refund'];
 

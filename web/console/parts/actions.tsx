@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Refusal } from '../../../core/refusal.ts';
-import { explain, useText } from '../messages/text.ts';
 import { useSession } from '../session.ts';
+import { explain, useText } from '../text/text.ts';
 import { Form } from './form.tsx';
 import type { Field, Values } from './form-values.ts';
 

@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Change } from '../../../core/api/operations.ts';
 import { useFormat } from '../../shared/format.ts';
 import { useResource } from '../load.ts';
-import { labelOf, useText } from '../messages/text.ts';
+import { labelOf, useText } from '../text/text.ts';
 import { Time } from './values.tsx';
 
 type Props = Pick<Change, 'subject' | 'fields'>;

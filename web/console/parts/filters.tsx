@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { navigate } from '../../shared/router.tsx';
 import { queryOfPage, withQuery } from '../load.ts';
-import { useText } from '../messages/text.ts';
+import { useText } from '../text/text.ts';
 import { type Choice, Control } from './control.tsx';
 
 type Filter = { name: string; label: string; type?: 'date'; choices?: Choice[] };

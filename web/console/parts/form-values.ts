@@ -1,6 +1,6 @@
 import { exponentOf, toMajor, toMinor } from '../../../core/money.ts';
 import { instantOf, wallTime } from '../local-time.ts';
-import type { Text } from '../messages/text.ts';
+import type { Text } from '../text/text.ts';
 import type { Choice } from './control.tsx';
 
 export type FieldName = keyof Text['fields'];

@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
 import { Refusal } from '../../../core/refusal.ts';
-import { useText } from '../messages/text.ts';
+import { useText } from '../text/text.ts';
 import { Control } from './control.tsx';
 import { type Field, faultsIn, type Texts, textsOf, type Values, valuesOf } from './form-values.ts';
 import { RefusalNotice } from './page.tsx';

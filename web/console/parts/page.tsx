@@ -2,7 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Refusal } from '../../../core/refusal.ts';
 import { Link, useTitle } from '../../shared/router.tsx';
 import type { Loaded } from '../load.ts';
-import { explain, useText } from '../messages/text.ts';
+import { explain, useText } from '../text/text.ts';
 
 type HeadProps = {
   title: string;

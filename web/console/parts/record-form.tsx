@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { Refusal } from '../../../core/refusal.ts';
 import { Link, navigate } from '../../shared/router.tsx';
-import { useText } from '../messages/text.ts';
 import { useSession } from '../session.ts';
+import { useText } from '../text/text.ts';
 import { Form, type FormProps } from './form.tsx';
 import type { Values } from './form-values.ts';
 import { PageHead } from './page.tsx';

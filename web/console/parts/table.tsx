@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Listed } from '../load.ts';
-import { useText } from '../messages/text.ts';
+import { useText } from '../text/text.ts';
 import { Await } from './page.tsx';
 
 /** `number` is set right. `wide` takes a whole line on a phone. `action` has no visible heading. */

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useLanguage } from '../../shared/language.tsx';
 import { Link } from '../../shared/router.tsx';
 import { withQuery } from '../load.ts';
-import { labelOf, type Text, useText } from '../messages/text.ts';
 import { useMay } from '../session.ts';
+import { labelOf, type Text, useText } from '../text/text.ts';
 
 type State = keyof Text['states'];
 

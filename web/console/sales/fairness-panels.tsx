@@ -4,8 +4,8 @@ import type { AdminSale, Draw, Sale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
 import { useList, useResource, withQuery } from '../load.ts';
-import { useText } from '../messages/text.ts';
 import { Await, Facts, Panel } from '../parts/page.tsx';
+import { useText } from '../text/text.ts';
 
 const REFRESH_MS = 3000;
 

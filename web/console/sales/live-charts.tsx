@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { LiveSale } from '../../../core/api/sales.ts';
-import { labelOf, useText } from '../messages/text.ts';
+import { labelOf, useText } from '../text/text.ts';
 import { Chart, type Series } from './chart.tsx';
 
 /** Ten minutes of them. */

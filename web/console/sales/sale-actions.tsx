@@ -2,10 +2,10 @@ import type { VNode } from 'preact';
 import type { LiveSale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link, navigate } from '../../shared/router.tsx';
-import { useText } from '../messages/text.ts';
 import { Action, Ask } from '../parts/actions.tsx';
 import { useTime } from '../parts/values.tsx';
 import { useSession } from '../session.ts';
+import { useText } from '../text/text.ts';
 import { amendSale } from './amend-sale.ts';
 
 export function SaleActions({

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { AdminSale, LiveSale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
-import { labelOf, useText } from '../messages/text.ts';
 import { Facts, Panel } from '../parts/page.tsx';
 import { Time } from '../parts/values.tsx';
+import { labelOf, useText } from '../text/text.ts';
 import { refusedInAll } from './live-charts.tsx';
 import { StockMeter } from './sale-summary.tsx';
 

@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import type { AdminSale } from '../../../core/api/sales.ts';
 import { useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
-import { type Text, useText } from '../messages/text.ts';
 import type { FormProps } from '../parts/form.tsx';
 import { currencyField, type Values } from '../parts/form-values.ts';
 import { Await } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
+import { type Text, useText } from '../text/text.ts';
 import { amendSale } from './amend-sale.ts';
 
 const HOUR_MS = 3_600_000;

@@ -3,12 +3,12 @@ import type { AdminSale, SaleState } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
 import { queryOfPage, useList } from '../load.ts';
-import { stateChoices, useText } from '../messages/text.ts';
 import { Filters } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Badge, Time } from '../parts/values.tsx';
 import { useMay } from '../session.ts';
+import { stateChoices, useText } from '../text/text.ts';
 import { SaleTags, StockMeter } from './sale-summary.tsx';
 
 const STATES: SaleState[] = ['open', 'paused', 'sold_out', 'upcoming', 'ended'];

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { AdminSale } from '../../../core/api/sales.ts';
-import { useText } from '../messages/text.ts';
 import { Meter } from '../parts/values.tsx';
+import { useText } from '../text/text.ts';
 
 /** Where the stock is: settled for good, held until paid for, or on its way to the ledger. */
 export function StockMeter({ sale }: { sale: AdminSale }): VNode {

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import type { PreloadReport } from '../../../core/api/preload.ts';
-import { useText } from '../messages/text.ts';
 import { FieldChanges } from '../parts/field-changes.tsx';
 import { Table } from '../parts/table.tsx';
 import { Badge, Reference } from '../parts/values.tsx';
+import { useText } from '../text/text.ts';
 
 export function UploadReport({ report }: { report: PreloadReport }): VNode {
   const t = useText();

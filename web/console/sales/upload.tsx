@@ -4,10 +4,10 @@ import type { PreloadReport } from '../../../core/api/preload.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { withQuery } from '../load.ts';
 import { timeZone } from '../local-time.ts';
-import { useText } from '../messages/text.ts';
 import { Control, timeZoneChoices } from '../parts/control.tsx';
 import { PageHead, RefusalNotice } from '../parts/page.tsx';
 import { useSession } from '../session.ts';
+import { useText } from '../text/text.ts';
 import { UploadReport } from './upload-report.tsx';
 
 const TIMEOUT_MS = 120_000;

@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../../core/api/operations.ts';
 import { queryOfPage, useResource, withQuery } from '../load.ts';
-import { useText } from '../messages/text.ts';
 import { Filters } from '../parts/filters.tsx';
 import { Await, PageHead } from '../parts/page.tsx';
 import { Table } from '../parts/table.tsx';
 import { Badge, Subject } from '../parts/values.tsx';
+import { useText } from '../text/text.ts';
 
 /** It reads every order of every drop. */
 const TIMEOUT_MS = 300_000;

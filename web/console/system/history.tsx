@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import type { Change } from '../../../core/api/operations.ts';
 import { queryOfPage, useList, withQuery } from '../load.ts';
-import { labelOf, useText } from '../messages/text.ts';
 import { FieldChanges } from '../parts/field-changes.tsx';
 import { Filters } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Subject, Time } from '../parts/values.tsx';
+import { labelOf, useText } from '../text/text.ts';
 
 export function History(): VNode {
   const t = useText();

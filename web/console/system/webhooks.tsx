@@ -1,13 +1,13 @@
 import type { VNode } from 'preact';
 import type { EventStatus, StoredEvent } from '../../../core/api/operations.ts';
 import { queryOfPage, useList, withQuery } from '../load.ts';
-import { stateChoices, useText } from '../messages/text.ts';
 import { Action } from '../parts/actions.tsx';
 import { Filters } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Badge, Time, useTime } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
+import { stateChoices, useText } from '../text/text.ts';
 
 const STATUSES: EventStatus[] = ['failed', 'retrying', 'pending', 'delivered'];
 const REFRESH_MS = 3000;
