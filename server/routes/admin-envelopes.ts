@@ -47,7 +47,7 @@ export function adminEnvelopeRoutes({ engine, settings, reads }: Parts): Route[]
     route({
       method: 'post',
       path: '/api/admin/envelopes',
-      summary: 'Create a funded envelope under an id that cannot be guessed',
+      summary: 'Create a funded envelope under an id that cannot be guessed. Not safe to repeat: PUT is',
       access,
       body: EnvelopeInput,
       returns: AdminEnvelope,
