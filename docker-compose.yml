@@ -35,7 +35,8 @@ services:
       nofile: 65536
     healthcheck:
       <<: *checked
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:3000/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
+      test:
+        [CMD, node, -e, "fetch('http://127.0.0.1:3000/readyz').then(({ ok }) => process.exit(ok ? 0 : 1))"]
 
   worker:
     <<: *seckill
@@ -46,7 +47,7 @@ services:
     command: [migrate]
     depends_on:
       mysql: { condition: service_healthy }
-    restart: 'no'
+    restart: "no"
 
   mysql:
     image: mysql:8.4
@@ -54,7 +55,7 @@ services:
       MYSQL_DATABASE: seckill
       MYSQL_USER: seckill
       MYSQL_PASSWORD: ${MYSQL_PASSWORD}
-      MYSQL_RANDOM_ROOT_PASSWORD: 'yes'
+      MYSQL_RANDOM_ROOT_PASSWORD: "yes"
     volumes:
       - mysql:/var/lib/mysql
     healthcheck:
@@ -65,7 +66,7 @@ services:
 
   redis:
     image: redis:8
-    command: [redis-server, --appendonly, 'yes', --requirepass, '${REDIS_PASSWORD}']
+    command: [redis-server, --appendonly, "yes", --requirepass, "${REDIS_PASSWORD}"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD}
     volumes:

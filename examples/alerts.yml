@@ -14,7 +14,7 @@ groups:
         for: 30s
         labels: { severity: page }
         annotations:
-          summary: '{{ $labels.service }} does not answer. Seckill recovers by itself once it is back.'
+          summary: "{{ $labels.service }} does not answer. Seckill recovers by itself once it is back."
 
       - alert: SeckillNoWorker
         expr: seckill_processes{role="worker"} == 0
@@ -28,7 +28,7 @@ groups:
         for: 30s
         labels: { severity: page }
         annotations:
-          summary: '{{ $value }} claims are waiting to be settled. Look at MySQL and the workers.'
+          summary: "{{ $value }} claims are waiting to be settled. Look at MySQL and the workers."
 
       - alert: SeckillTurningBuyersAway
         expr: |
@@ -37,7 +37,7 @@ groups:
         for: 1m
         labels: { severity: page }
         annotations:
-          summary: '{{ $value | humanizePercentage }} of calls get 503, from overload or an outage.'
+          summary: "{{ $value | humanizePercentage }} of calls get 503, from overload or an outage."
 
       - alert: SeckillDeadlinesOverdue
         expr: seckill_overdue_seconds > 60
@@ -56,7 +56,7 @@ groups:
         expr: seckill_undelivered_events{status="failed"} > 0
         labels: { severity: ticket }
         annotations:
-          summary: '{{ $value }} events have used up their attempts. Replay them in the console.'
+          summary: "{{ $value }} events have used up their attempts. Replay them in the console."
 
       - alert: SeckillMessagesParked
         expr: seckill_queue_messages{queue="parked"} > 0
