@@ -65,7 +65,9 @@ export async function startServer(
       reads: new SharedReads(500),
     };
     await publisher.link.start();
-    const listener = await listen(createApp(parts, dispatcher, addresses), settings, dispatcher.turnstile);
+    const listener = await listen(createApp(parts, dispatcher, addresses), settings, () =>
+      dispatcher.turnstile.accepted(),
+    );
     log.info({ url: listener.url }, 'The server is listening');
     return { url: listener.url, stop: () => listener.stop(endWaits).then(close) };
   } catch (error) {

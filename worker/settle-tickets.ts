@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from '../core/deadline.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Consumer, Delivery } from '../engine/queue/consumer.ts';
@@ -7,6 +8,8 @@ import type { Loop } from './loop.ts';
 /** Bounds how long a drop stays locked. Two such batches still reach a gate in one atomic step. */
 const MAX_TICKETS = 1750;
 const IDLE_MS = 200;
+/** A commit costs as much as a hundred rows, so under load they begin at least this far apart. */
+const PACE_MS = 10;
 
 /** Merges the waiting messages into one transaction, syncs, then acks. */
 export class SettleTickets implements Loop {
@@ -31,13 +34,14 @@ export class SettleTickets implements Loop {
       await within(IDLE_MS, this.#consumer.arrival(), undefined);
       return true;
     }
-    const finish = await settle(
-      this.#engine,
-      deliveries.flatMap(({ tickets }) => tickets),
-    );
+    const startedAt = performance.now();
+    const tickets = deliveries.flatMap((delivery) => delivery.tickets);
+    const finish = await settle(this.#engine, tickets);
     this.#held = [];
     await this.#finishing;
     this.#finishing = finish().then(() => deliveries.forEach((delivery) => delivery.ack()));
+    const restMs = startedAt + PACE_MS - performance.now();
+    if (tickets.length > 1 && restMs >= 1) await sleep(restMs);
     return true;
   }
 

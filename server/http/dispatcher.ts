@@ -2,6 +2,7 @@ import type { Request, RequestHandler, Response } from 'express';
 import { Refusal } from '../../core/refusal.ts';
 import type { Log } from '../../engine/log.ts';
 import { type Guards, identify } from '../access/guards.ts';
+import { type Deadline, Deadlines } from './deadlines.ts';
 import { checked, hasBody, parserFor, readBody, waitMsOf } from './input.ts';
 import { Reply } from './reply.ts';
 import type { Route } from './route.ts';
@@ -9,9 +10,6 @@ import { Turnstile } from './turnstile.ts';
 
 /** Whatever is down, a call is answered within two seconds, beyond the wait that it asked for. */
 const DEADLINE_MS = 1600;
-const SWEEP_MS = 100;
-/** A request that has stood in line this long shows that more arrive than the server can serve. */
-const OVERLOAD_MS = 500;
 const LOG_EVERY_MS = 1000;
 
 /** Told of every answer. `outcome` is `ok` or the refusal's code. */
@@ -26,17 +24,19 @@ type Exchange = {
   startedAt: number;
   waitMs: number;
   answered: boolean;
+  deadline: Deadline | undefined;
 };
 
 /** Takes a request through a route's checks to its handler, and sends what comes of it. */
 export class Dispatcher {
-  readonly turnstile = new Turnstile();
+  readonly turnstile = new Turnstile<Exchange>(
+    (exchange, overloaded) => this.#serve(exchange, overloaded),
+    () => this.#deadlines.open > 0,
+  );
   readonly #guards: Guards;
   readonly #log: Log;
   readonly #observe: Observer;
-  /** Those that wait for something. One sweep keeps all their deadlines, which is cheaper than a timer each. */
-  readonly #waiting = new Set<Exchange>();
-  #sweeper: NodeJS.Timeout | undefined;
+  readonly #deadlines = new Deadlines();
   #quietUntil = 0;
 
   constructor(guards: Guards, log: Log, observe: Observer) {
@@ -57,9 +57,10 @@ export class Dispatcher {
         startedAt: performance.now(),
         waitMs,
         answered: false,
+        deadline: undefined,
       };
-      if (route.opensJourney) this.turnstile.enter(() => this.#serve(exchange));
-      else this.#serve(exchange);
+      if (route.opensJourney) this.turnstile.enter(exchange);
+      else this.#serve(exchange, false);
     };
   }
 
@@ -72,30 +73,20 @@ export class Dispatcher {
     return new Refusal('unavailable');
   }
 
-  #serve(exchange: Exchange): void {
-    void this.#answer(exchange);
+  #serve(exchange: Exchange, overloaded: boolean): void {
+    void this.#answer(exchange, overloaded);
     if (exchange.answered || exchange.route.slow) return;
-    this.#waiting.add(exchange);
-    this.#sweeper ??= setTimeout(() => this.#sweep(), SWEEP_MS).unref();
-  }
-
-  #sweep(): void {
-    const now = performance.now();
-    for (const exchange of this.#waiting) {
-      if (now > exchange.startedAt + exchange.waitMs + DEADLINE_MS)
-        this.#finish(exchange, new Refusal('unavailable'));
-    }
-    this.#sweeper = this.#waiting.size > 0 ? this.#sweeper?.refresh() : undefined;
+    const at = exchange.startedAt + exchange.waitMs + DEADLINE_MS;
+    exchange.deadline = this.#deadlines.set(at, () => this.#finish(exchange, new Refusal('unavailable')));
   }
 
   /** It awaits only what is a promise, so a crowd that is answered from memory waits for nothing. */
-  async #answer(exchange: Exchange): Promise<void> {
+  async #answer(exchange: Exchange, overloaded: boolean): Promise<void> {
     const { route, request, response } = exchange;
     let answer: unknown;
     try {
       let params = route.params && checked(route.params, request.params);
       if (params instanceof Refusal && route.method !== 'put') params = new Refusal('not_found');
-      const overloaded = route.opensJourney === true && performance.now() - exchange.startedAt > OVERLOAD_MS;
       let subject = params instanceof Refusal ? params : route.screen?.(params, overloaded);
       if (subject instanceof Promise) subject = await subject;
 
@@ -137,7 +128,7 @@ export class Dispatcher {
   #finish(exchange: Exchange, answer: unknown): void {
     if (exchange.answered) return;
     exchange.answered = true;
-    this.#waiting.delete(exchange);
+    if (exchange.deadline) this.#deadlines.clear(exchange.deadline);
     const reply = answer === undefined ? undefined : Reply.of(answer);
     reply?.send(exchange.response);
     this.#observe(exchange.route, reply?.code ?? 'ok', performance.now() - exchange.startedAt);

@@ -4,7 +4,6 @@ import { type AddressInfo, Server as NetServer } from 'node:net';
 import type { Express } from 'express';
 import { within } from '../../core/deadline.ts';
 import type { ServerSettings } from '../../core/settings.ts';
-import type { Turnstile } from './turnstile.ts';
 
 const MAX_CONNECTIONS = 50_000;
 /** A kept-alive client gets this long to send one more request, and be told in the answer to reconnect. */
@@ -37,9 +36,9 @@ function serverFor(app: Express): Server {
 export async function listen(
   app: Express,
   { HOST: host, PORT: port }: ServerSettings,
-  turnstile: Turnstile,
+  onConnection: () => void,
 ): Promise<Listener> {
-  const server = serverFor(app).on('connection', () => turnstile.accepted());
+  const server = serverFor(app).on('connection', onConnection);
   await once(server.listen({ host, port, backlog: MAX_CONNECTIONS }), 'listening');
   const address = server.address() as AddressInfo;
 
