@@ -240,6 +240,21 @@ describe('reading a preload file', function () {
     ]);
   });
 
+  it("refuses a workbook's end that is a day alone, and takes one that shows midnight", async () => {
+    const parts = unzipSync(fixture('openpyxl.xlsx'));
+    const atMidnight = (format) => {
+      const edited = (name, edit) => ({ [name]: Buffer.from(edit(Buffer.from(parts[name]).toString())) });
+      const files = {
+        ...parts,
+        ...edited('xl/styles.xml', (xml) => xml.replace(/formatCode="y[^"]*"/g, `formatCode="${format}"`)),
+        ...edited('xl/worksheets/sheet1.xml', (xml) => xml.replace(/<v>(46\d{3})\.\d+</g, '<v>$1<')),
+      };
+      return read(Buffer.from(zipSync(files)));
+    };
+    expect((await atMidnight('yyyy-mm-dd')).faults.join()).to.include('needs a time of day');
+    expect((await atMidnight('yyyy-mm-dd h:mm')).faults.join()).not.to.include('needs a time of day');
+  });
+
   it('says why a whole file cannot be read', async () => {
     expect(await refusalOf(read(''))).to.include('No header row');
     expect(await refusalOf(read('id,title\n'))).to.include('no sales');

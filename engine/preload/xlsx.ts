@@ -52,8 +52,25 @@ const tags = (xml: string | undefined, name: string): string[] =>
 const attribute = (tag: string | undefined, name: string): string =>
   new RegExp(`[ :]${name}="([^"]*)"`).exec(tag ?? '')?.[1] ?? '';
 
+/** The built-in formats that show a day and no time: Western, then East Asian. */
+const DAY_FORMATS = /^(1[4-7]|2[7-9]|3[016]|5[0-478])$/;
+
+/** The cell styles that show a date without its time, by number. */
+function dayStyles(styles = ''): Set<string> {
+  const codes = new Map(
+    tags(styles, 'numFmt').map((format) => [attribute(format, 'numFmtId'), attribute(format, 'formatCode')]),
+  );
+  const formats = tags(styles.split('cellXfs')[1], 'xf').map((style) => attribute(style, 'numFmtId'));
+  const showsDay = (id: string): boolean =>
+    codes.has(id)
+      ? !/h/i.test(codes.get(id) as string) && /[yd]/i.test(codes.get(id) as string)
+      : DAY_FORMATS.test(id);
+  return new Set(formats.flatMap((id, style) => (showsDay(id) ? String(style) : [])));
+}
+
 /** What the library does not tell about each sheet, in the workbook's order. */
-function layouts(parts: Parts): { hidden: boolean; merges: string[] }[] {
+function layouts(parts: Parts): { hidden: boolean; merges: string[]; days: string[] }[] {
+  const styles = dayStyles(parts['xl/styles.xml']);
   const links = tags(parts['xl/_rels/workbook.xml.rels'], 'Relationship');
   return tags(parts['xl/workbook.xml'], 'sheet').map((sheet) => {
     const link = links.find((candidate) => attribute(candidate, 'Id') === attribute(sheet, 'id'));
@@ -61,14 +78,29 @@ function layouts(parts: Parts): { hidden: boolean; merges: string[] }[] {
     return {
       hidden: /hidden/i.test(attribute(sheet, 'state')),
       merges: tags(xml, 'mergeCell').map((merge) => attribute(merge, 'ref')),
+      days: tags(styles.size > 0 ? xml : '', 'c').flatMap((cell) =>
+        styles.has(attribute(cell, 's')) ? attribute(cell, 'r') : [],
+      ),
     };
   });
+}
+
+const columnAt = (letters: string): number =>
+  letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+
+/** A day that was typed without a time is stored as its midnight. As text, it is known to have none. */
+function markDay(grid: Cell[][], reference: string): void {
+  const [, letters = '', row] = /^([A-Z]+)(\d+)$/.exec(reference) ?? [];
+  const cells = grid[Number(row) - 1] ?? [];
+  const cell = cells[columnAt(letters)];
+  if (cell instanceof Date && cell.getTime() % 86_400_000 === 0)
+    cells[columnAt(letters)] = cell.toISOString().slice(0, 10);
 }
 
 /** A stock merged over three rows may be each row's or shared by them, so it is not copied down. */
 function markMerged(grid: Cell[][], range: string): void {
   const [, letters = '', first, last] = /^([A-Z]+)(\d+):[A-Z]+(\d+)$/.exec(range) ?? [];
-  const at = letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+  const at = columnAt(letters);
   if (isBlank(grid[Number(first) - 1]?.[at])) return;
   const merged = new Error('is merged with the cell above. Unmerge them and fill in each row');
   for (const cells of grid.slice(Number(first), Number(last))) cells[at] = merged;
@@ -77,13 +109,14 @@ function markMerged(grid: Cell[][], range: string): void {
 async function visibleSheets(bytes: Uint8Array): Promise<{ name: string; rows: Row[] }[]> {
   const parts = unpack(bytes);
   const sheets = await readExcelFile(repack(parts).buffer as ArrayBuffer);
-  return layouts(parts).flatMap(({ hidden, merges }, index) => {
+  return layouts(parts).flatMap(({ hidden, merges, days }, index) => {
     const sheet = sheets[index];
     if (hidden || !sheet) return [];
     const grid = sheet.data as Cell[][];
     const rows = grid
       .map((cells, at) => ({ row: at + 1, cells }))
       .filter(({ cells }) => !cells.every(isBlank));
+    for (const reference of days) markDay(grid, reference);
     for (const range of merges) markMerged(grid, range);
     return [{ name: sheet.sheet, rows }];
   });
