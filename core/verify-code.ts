@@ -1,4 +1,4 @@
-import { createHmac, createSecretKey, type KeyObject, timingSafeEqual } from 'node:crypto';
+import { hash, timingSafeEqual } from 'node:crypto';
 import { ID_LENGTH, newId, timeOfId } from './ids.ts';
 
 export const PATH_LIFETIME_MS = 60_000;
@@ -11,10 +11,10 @@ const CODE = new RegExp(`^[\\w-]{${ID_LENGTH + SIGNATURE_LENGTH}}$`);
  * own time, so nothing is stored, any server can check it, and posting it twice is one claim.
  */
 export class VerifyCodes {
-  readonly #key: KeyObject;
+  readonly #key: string;
 
   constructor(secret: string) {
-    this.#key = createSecretKey(secret, 'utf8');
+    this.#key = hash('sha256', `path ${secret}`, 'base64');
   }
 
   issue(dropId: string, userId: string, now: number): string {
@@ -30,9 +30,8 @@ export class VerifyCodes {
   }
 
   #code(ticketId: string, dropId: string, userId: string): string {
-    const signature = createHmac('sha256', this.#key)
-      .update(`${ticketId} ${dropId} ${userId}`)
-      .digest('base64url');
+    // SHA-3 cannot be extended, so a key in front makes it a MAC, at half the cost of an HMAC object.
+    const signature = hash('sha3-256', `${this.#key} ${ticketId} ${dropId} ${userId}`, 'base64url');
     return ticketId + signature.slice(0, SIGNATURE_LENGTH);
   }
 }

@@ -69,23 +69,22 @@ export class Claims {
   /** Safe to repeat: a buyer who holds a ticket or a live row gets that one. */
   async claim(drop: Drop, ticket: Ticket, waitMs: number): Promise<Result | Refusal> {
     const objection = drop.groupId && (await this.standing(drop, ticket.userId));
-    if (objection) {
-      const held = await this.#reads.add(ticket);
-      return holdsSomething(held) ? this.#conclude(drop, ticket, held, waitMs) : objection;
-    }
     const { id, dropId, userId, name, quantity } = ticket;
     const request = { id, dropId, userId, name, quantity, drop, confirm: waitMs === 0 };
-    let answer = await this.#admissions.add(request);
+    let answer = await (objection ? this.#reads.add(ticket) : this.#admissions.add(request));
+    if (objection && !holdsSomething(answer)) return objection;
     if (isUnavailable(answer)) answer = await this.#retry(() => this.#admissions.add(request));
     if (answer.is === 'row' && answer.claim.status === 'waiting') answer = await this.#reads.add(ticket);
-    return this.#conclude(drop, ticket, answer, waitMs);
+    if (waitMs > 0 && 'ticketId' in answer) answer = await this.waiters.wait(ticket, answer, waitMs);
+    return this.#resultOf(drop, answer);
   }
 
   async result(drop: Drop, userId: string, waitMs = 0): Promise<Result | Refusal> {
     const holder = { dropId: drop.id, userId };
     let answer = await this.#reads.add(holder);
     if (isUnavailable(answer)) answer = await this.#retry(() => this.#reads.add(holder));
-    return this.#conclude(drop, holder, answer, waitMs);
+    if (waitMs > 0 && 'ticketId' in answer) answer = await this.waiters.wait(holder, answer, waitMs);
+    return this.#resultOf(drop, answer);
   }
 
   async #retry(ask: () => Promise<GateAnswer>): Promise<GateAnswer> {
@@ -96,8 +95,7 @@ export class Claims {
     return UNAVAILABLE;
   }
 
-  async #conclude(drop: Drop, holder: Holder, first: GateAnswer, waitMs: number): Promise<Result | Refusal> {
-    const answer = waitMs > 0 && 'ticketId' in first ? await this.waiters.wait(holder, first, waitMs) : first;
+  #resultOf(drop: Drop, answer: GateAnswer): Result | Refusal {
     switch (answer.is) {
       case 'admitted':
       case 'pending':

@@ -1,4 +1,5 @@
 import { RateLimiterRedis, RateLimiterRes } from 'rate-limiter-flexible';
+import type { Buyer } from '../../core/claim.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Limits } from '../../core/settings.ts';
 import type { Engine } from '../../engine/engine.ts';
@@ -8,7 +9,8 @@ import { callCounter } from '../../engine/gate/call-counter.ts';
 const FLOOD_FACTOR = 5;
 const BLOCK_SECONDS = 60;
 
-export type BuyerLimits = (route: keyof Limits, userId: string) => Promise<Refusal | undefined>;
+/** Gives back whom it was given, unless they have called too often. */
+export type BuyerLimits = (route: keyof Limits, who: Buyer | Refusal) => Refusal | Promise<Buyer | Refusal>;
 
 function refusalFor(outcome: unknown): Refusal {
   if (!(outcome instanceof RateLimiterRes)) throw outcome;
@@ -36,6 +38,8 @@ export function buyerLimits({ redis, namespace }: Engine, limits: Limits): Buyer
       }),
     ]),
   );
-  return (route, userId) =>
-    (limiters.get(route) as RateLimiterRedis).consume(userId).then(() => undefined, refusalFor);
+  return (route, who) =>
+    who instanceof Refusal
+      ? who
+      : (limiters.get(route) as RateLimiterRedis).consume(who.userId).then(() => who, refusalFor);
 }

@@ -9,7 +9,7 @@ const CLOCK_TOLERANCE_SECONDS = 10;
 const MAX_TOKEN_LENGTH = 4096;
 const MAX_NAME_LENGTH = 64;
 /** A journey is several calls with one token, close together. */
-const REMEMBERED_TOKENS = 20_000;
+const REMEMBERED_TOKENS = 4000;
 
 type Payload = { sub?: unknown; exp?: unknown; name?: unknown };
 /** Gives undefined for a token that is not valid, and throws if that cannot be known just now. */

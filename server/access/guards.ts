@@ -17,22 +17,27 @@ export type Guards = {
 
 const BEARER = 'bearer ';
 
+type Identity = Buyer | Operator | Refusal | undefined;
+
 /** Who is calling, if they may make this call now. Undefined where nobody need say. */
-export async function identify(
+export function identify(
   { tokens, limits, keys }: Guards,
   { access, method }: Route,
   { headers: { authorization } }: Request,
-): Promise<Buyer | Operator | Refusal | undefined> {
+): Identity | Promise<Identity> {
   if (access === 'public' || (!authorization && 'optional' in access)) return undefined;
   if (authorization?.slice(0, BEARER.length).toLowerCase() !== BEARER) return new Refusal('unauthenticated');
   const token = authorization.slice(BEARER.length).trimStart();
 
   if ('limit' in access) {
-    const buyer = await tokens(token);
-    return buyer instanceof Refusal ? buyer : ((await limits(access.limit, buyer.userId)) ?? buyer);
+    const buyer = tokens(token);
+    return buyer instanceof Promise
+      ? buyer.then((late) => limits(access.limit, late))
+      : limits(access.limit, buyer);
   }
-  const operator = await keys(token, access.evenWithoutMysql);
-  if (operator instanceof Refusal || access.area === 'any') return operator;
-  const allowed = may(operator.role, method === 'get' ? 'read' : 'write', access.area);
-  return allowed ? operator : new Refusal('forbidden', `The role "${operator.role}" may not do this.`);
+  return keys(token, access.evenWithoutMysql).then((operator) => {
+    if (operator instanceof Refusal || access.area === 'any') return operator;
+    const allowed = may(operator.role, method === 'get' ? 'read' : 'write', access.area);
+    return allowed ? operator : new Refusal('forbidden', `The role "${operator.role}" may not do this.`);
+  });
 }

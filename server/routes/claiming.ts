@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { ClaimInput, Path, PathInput, Result } from '../../core/api/claims.ts';
 import { dropId } from '../../core/api/fields.ts';
-import { type Drop, type Kind, stateOf } from '../../core/drop.ts';
+import { type Drop, type Kind, stateOf, withoutKind } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { PATH_LIFETIME_MS, VerifyCodes } from '../../core/verify-code.ts';
 import { iso } from '../../core/views.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { ByDropId, withDrop } from './inputs.ts';
+import { ByDropId, tooMany, withDrop } from './inputs.ts';
 
 /** The same for every buyer and lasting, so this header lets nginx repeat it to a crowd for a second. */
 function forEveryone(refusal: Refusal): Reply {
@@ -16,6 +16,9 @@ function forEveryone(refusal: Refusal): Reply {
   reply.headers['x-accel-expires'] = 1;
   return reply;
 }
+
+const acceptedIfQueued = (result: Result | Refusal): Result | Reply | Refusal =>
+  'status' in result && result.status === 'queued' ? new Reply(202, result) : result;
 
 /** The way of a claim, which is the same for every kind of drop: path, buy, result. */
 export function claimingRoutes({ engine, settings, claims, challenges }: Parts, kind: Kind): Route[] {
@@ -29,6 +32,20 @@ export function claimingRoutes({ engine, settings, claims, challenges }: Parts, 
     ended: forEveryone(new Refusal('ended')),
     overloaded: Reply.refusing(new Refusal('unavailable')),
   };
+
+  async function objection(drop: Drop, userId: string, altcha = ''): Promise<Refusal | undefined> {
+    const refusal = drop.groupId ? await claims.standing(drop, userId) : undefined;
+    if (refusal || !drop.terms.challenge) return refusal;
+    return (await challenges.redeem({ dropId: drop.id, userId }, altcha))
+      ? undefined
+      : new Refusal('challenge_required');
+  }
+
+  function pathFor(drop: Drop, userId: string): Path {
+    const now = Date.now();
+    const path = `${base}/${withoutKind(drop.id)}/buy/${codes.issue(drop.id, userId, now)}`;
+    return { path, expiresAt: iso(now + PATH_LIFETIME_MS) };
+  }
 
   return [
     route({
@@ -49,20 +66,9 @@ export function claimingRoutes({ engine, settings, claims, challenges }: Parts, 
           if (reply) count(snapshot.drop, reply.code as string);
           return reply || snapshot.drop;
         }),
-      async handle({ params: { id }, subject: drop, who: { userId }, body }) {
-        const objection = drop.groupId && (await claims.standing(drop, userId));
-        if (objection) return objection;
-        if (
-          drop.terms.challenge &&
-          !(await challenges.redeem({ dropId: drop.id, userId }, body.altcha ?? ''))
-        ) {
-          return new Refusal('challenge_required');
-        }
-        const now = Date.now();
-        return {
-          path: `${base}/${id}/buy/${codes.issue(drop.id, userId, now)}`,
-          expiresAt: iso(now + PATH_LIFETIME_MS),
-        };
+      handle({ subject: drop, who: { userId }, body }) {
+        if (!drop.groupId && !drop.terms.challenge) return pathFor(drop, userId);
+        return objection(drop, userId, body.altcha).then((refusal) => refusal ?? pathFor(drop, userId));
       },
       refused: count,
     }),
@@ -82,17 +88,11 @@ export function claimingRoutes({ engine, settings, claims, challenges }: Parts, 
           count(drop, 'requests');
           return drop;
         }),
-      async handle({ params, subject: drop, who: { userId, name }, body: { quantity }, waitMs }) {
-        const ticketId = codes.check(params.code, drop.id, userId, Date.now());
-        if (!ticketId) return new Refusal('bad_path');
-        const { maxPerBuyer } = drop.terms;
-        if (quantity > maxPerBuyer) return new Refusal('invalid', `quantity: must be at most ${maxPerBuyer}`);
-        const result = await claims.claim(
-          drop,
-          { id: ticketId, dropId: drop.id, userId, name, quantity },
-          waitMs,
-        );
-        return result instanceof Refusal ? result : new Reply(result.status === 'queued' ? 202 : 200, result);
+      handle({ params, subject: drop, who: { userId, name }, body: { quantity }, waitMs }) {
+        const id = codes.check(params.code, drop.id, userId, Date.now());
+        if (!id) return new Refusal('bad_path');
+        const ticket = { id, dropId: drop.id, userId, name, quantity };
+        return tooMany(drop, quantity) ?? claims.claim(drop, ticket, waitMs).then(acceptedIfQueued);
       },
       refused: count,
     }),

@@ -10,7 +10,7 @@ import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { SharedReads } from '../shared-reads.ts';
-import { ByDropId, withDrop } from './inputs.ts';
+import { ByDropId, tooMany, withDrop } from './inputs.ts';
 
 /** Waiting list, raffle and challenge. */
 export function fairnessRoutes({ engine, claims, challenges }: Parts): Route[] {
@@ -40,10 +40,8 @@ export function fairnessRoutes({ engine, claims, challenges }: Parts): Route[] {
       returns: Result,
       handle: ({ params, who, body: { quantity } }) =>
         withDrop(engine, 'sale', params.id, async ({ drop: sale }) => {
-          const { maxPerBuyer } = sale.terms;
-          if (quantity > maxPerBuyer)
-            return new Refusal('invalid', `quantity: must be at most ${maxPerBuyer}`);
-          const objection = sale.groupId && (await claims.standing(sale, who.userId));
+          const objection =
+            tooMany(sale, quantity) ?? (sale.groupId && (await claims.standing(sale, who.userId)));
           return objection || ((await waitlist.join(sale, who, quantity)) ?? claims.result(sale, who.userId));
         }),
     }),

@@ -1,8 +1,8 @@
 // Parameters and look-ups that several groups of routes share.
 import { z } from 'zod';
 import { dropId, rowId } from '../../core/api/fields.ts';
-import { isVisible, type Kind, type Snapshot, withKind } from '../../core/drop.ts';
-import { noSuch, type Refusal } from '../../core/refusal.ts';
+import { type Drop, isVisible, type Kind, type Snapshot, withKind } from '../../core/drop.ts';
+import { noSuch, Refusal } from '../../core/refusal.ts';
 import { DROP_CURSOR } from '../../db/drop-lists.ts';
 import type { DropOfKind } from '../../engine/drops.ts';
 import type { Engine } from '../../engine/engine.ts';
@@ -15,6 +15,9 @@ const cursor = (pattern: RegExp): z.ZodOptional<z.ZodString> =>
 export const afterDrop = cursor(DROP_CURSOR);
 export const afterNumber = cursor(/^\d{1,15}$/);
 export const afterRow = rowId.optional();
+
+export const tooMany = ({ terms: { maxPerBuyer } }: Drop, quantity: number): Refusal | undefined =>
+  quantity > maxPerBuyer ? new Refusal('invalid', `quantity: must be at most ${maxPerBuyer}`) : undefined;
 
 /**
  * Calls `use` with a drop as buyers see it: from the cache, and not before it is visible.
