@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Claim } from '../core/claim.ts';
+import { chunks } from '../core/collections.ts';
 import { type Drop, hasGate } from '../core/drop.ts';
 import { claimsSince } from '../db/claims.ts';
 import { atOneMoment, type Db } from '../db/connect.ts';
@@ -9,9 +10,12 @@ import { GATE_BATCH, type Gate } from './gate/gate.ts';
 /** Leaves most of the pool to the work that buyers are waiting for, even when every gate is lost at once. */
 const MAX_RUNNING = 3;
 
-async function* startingWith<Item>(first: Item, rest: AsyncIterable<Item>): AsyncGenerator<Item> {
-  yield first;
-  yield* rest;
+/** A rebuild need not be atomic, so it takes smaller steps, which other drops' calls can slip between. */
+const ROWS_PER_STEP = 1000;
+
+async function* inSteps(first: Claim[], rest: AsyncIterable<Claim[]>): AsyncGenerator<Claim[]> {
+  yield* chunks(first, ROWS_PER_STEP);
+  for await (const rows of rest) yield* chunks(rows, ROWS_PER_STEP);
 }
 
 /**
@@ -67,13 +71,13 @@ export class Sync {
     if (!drop || !hasGate(drop)) return this.#gate.remove(dropId).then(() => 'done');
 
     const from = version === null || version > drop.version ? 0 : version;
-    const chunks = claimsSince(ledger, dropId, from, GATE_BATCH + 1);
-    const first: Claim[] = (await chunks.next()).value;
+    const newer = claimsSince(ledger, dropId, from, GATE_BATCH + 1);
+    const first: Claim[] = (await newer.next()).value;
     if (from > 0 && first.length <= GATE_BATCH) {
       if (await this.#gate.advance(drop, from, first)) return 'done';
       // Another writer moved the gate meanwhile, perhaps far enough.
       return ((await this.#gate.state(dropId)).version ?? 0) >= drop.version ? 'done' : 'overtaken';
     }
-    return (await this.#gate.build(drop, version, from, startingWith(first, chunks))) ? 'done' : 'busy';
+    return (await this.#gate.build(drop, version, from, inSteps(first, newer))) ? 'done' : 'busy';
   }
 }

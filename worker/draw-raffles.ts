@@ -8,7 +8,7 @@ import { serveInTurn } from '../engine/kinds/line.ts';
 import type { Book } from '../engine/ledger/book.ts';
 import type { Loop } from './loop.ts';
 
-const ENTRIES_PER_STEP = 3000;
+const ENTRIES_PER_STEP = 1500;
 
 /** Serves the next entries in their drawn order, and tells whether any are left. */
 async function step(book: Book, raffleId: string, ranked: string[]): Promise<boolean> {

@@ -105,11 +105,8 @@ export class Dispatcher {
     this.#finish(exchange, answer);
   }
 
-  async #handle(
-    { route, parser, request, response, waitMs }: Exchange,
-    params: unknown,
-    subject: unknown,
-  ): Promise<unknown> {
+  async #handle(exchange: Exchange, params: unknown, subject: unknown): Promise<unknown> {
+    const { route, parser, request, response, waitMs } = exchange;
     const who = route.access === 'public' ? undefined : await identify(this.#guards, route, request);
     if (who instanceof Refusal) return who;
 
@@ -122,7 +119,8 @@ export class Dispatcher {
     const body = route.body && checked(route.body, request.body ?? {});
     if (body instanceof Refusal) return body;
 
-    return await route.handle({ who, params, subject, query, body, waitMs, request, response });
+    const takeLonger = (): void => exchange.deadline && this.#deadlines.clear(exchange.deadline);
+    return await route.handle({ who, params, subject, query, body, waitMs, takeLonger, request, response });
   }
 
   #finish(exchange: Exchange, answer: unknown): void {

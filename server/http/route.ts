@@ -27,6 +27,8 @@ export type Call<Of extends Access, Params, Subject, Query, Body> = {
   body: Body;
   /** From `Prefer: wait`, on a route that `waits`. */
   waitMs: number;
+  /** Lifts the deadline, for a handler that has found its work to be large. */
+  takeLonger: () => void;
   request: Request;
   response: Response;
 };

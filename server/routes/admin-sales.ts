@@ -14,6 +14,9 @@ import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterDrop, ByDropId } from './inputs.ts';
 
+/** New stock goes to those who wait in one transaction, which takes seconds for a line longer than this. */
+const LONG_LINE = 5000;
+
 const access = { area: 'sales' } as const;
 
 export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
@@ -46,7 +49,9 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
       body: SaleInput,
       returns: AdminSale,
       statuses: [200, 201],
-      async handle({ params: { id }, who, body }) {
+      async handle({ params: { id }, who, body, takeLonger }) {
+        const stored = await findDrop(engine, 'sale', id);
+        if (!(stored instanceof Refusal) && stored.counts.waiting > LONG_LINE) takeLonger();
         const [outcome] = await saveSales(engine, who.name, [{ id, apply: () => body }]);
         if (outcome instanceof Refusal) return outcome;
         reads.clear();
