@@ -17,7 +17,7 @@ export type EventRow = {
 
 const events = new Table<EventRow>('events', {
   id: 'id',
-  body: 'text',
+  body: 'json',
   status: 'id',
   attempts: 'number',
   nextAttemptAt: 'number',

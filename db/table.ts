@@ -3,11 +3,12 @@ import { PAGE_SIZE, type Page } from '../core/api/fields.ts';
 import { chunks } from '../core/collections.ts';
 import type { Db } from './connect.ts';
 
+/** JSON_TABLE raises no error for a value that does not fit, so each type is wider than its columns. */
 const sqlTypes = {
   number: 'BIGINT',
-  id: 'VARCHAR(80) CHARACTER SET ascii COLLATE ascii_bin',
-  text: 'VARCHAR(500) CHARACTER SET utf8mb4',
-  json: 'TEXT CHARACTER SET utf8mb4',
+  id: 'VARCHAR(81) CHARACTER SET ascii COLLATE ascii_bin',
+  text: 'VARCHAR(501) CHARACTER SET utf8mb4',
+  json: 'LONGTEXT CHARACTER SET utf8mb4',
 };
 export type Fields<Row> = { [Name in keyof Row]: keyof typeof sqlTypes };
 
@@ -66,11 +67,11 @@ export class Table<Row> {
       .joinRaw(`STRAIGHT_JOIN ${this.#name} FORCE INDEX (${index}) ON ${on.join(' AND ')}`) as Promise<Row[]>;
   }
 
+  /** Rows travel as JSON, which both ends handle faster than a list of SQL values. */
   async insert(db: Db, rows: Row[]): Promise<void> {
-    const sql = `INSERT INTO ${this.#name} (${this.#fields.map((field) => `\`${columnOf(field)}\``).join(', ')}) VALUES ?`;
+    const columns = this.#fields.map((field) => `\`${columnOf(field)}\``).join(', ');
     for (const chunk of chunks(rows, this.#rowsPerStatement)) {
-      const values = chunk.map((row) => this.#fields.map((field) => row[field]));
-      await db.raw(sql, [values as unknown as Knex.Value]);
+      await db.raw(`INSERT INTO ${this.#name} (${columns}) SELECT * FROM ?`, [given(db, this.#types, chunk)]);
     }
   }
 
