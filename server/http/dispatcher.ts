@@ -9,7 +9,7 @@ import type { Route } from './route.ts';
 import { Turnstile } from './turnstile.ts';
 
 /** Whatever is down, a call is answered within two seconds, beyond the wait that it asked for. */
-const DEADLINE_MS = 1600;
+const DEADLINE_MS = 1500;
 const LOG_EVERY_MS = 1000;
 
 /** Told of every answer. `outcome` is `ok` or the refusal's code. */
