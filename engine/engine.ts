@@ -29,7 +29,8 @@ export type Engine = {
   close(): Promise<void>;
 };
 
-const MYSQL_DENIED = new Set([1044, 1045, 1698]);
+/** With 1524, MySQL 8.4 turns some unknown accounts away by naming a sign-in plugin that is not loaded. */
+const MYSQL_DENIED = new Set([1044, 1045, 1524, 1698]);
 
 /** A store that is down may come back, so it is only logged. What waiting cannot mend stops the start. */
 async function checkStores({ db, redis, log }: Engine, redisFailure: Error | undefined): Promise<void> {

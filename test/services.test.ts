@@ -48,7 +48,9 @@ describe('private services', () => {
         askRedis(as(urls.REDIS_URL, '', ''), 'ping'),
       ].map(failureOf),
     );
-    for (const { message } of refusals) expect(message).to.match(/denied|locked|ACCESS.REFUSED|NOAUTH/);
+    // MySQL turns an unknown account away through a sign-in plugin picked at random, which may not be loaded.
+    const refused = /denied|locked|Plugin 'mysql_native_password' is not loaded|ACCESS.REFUSED|NOAUTH/;
+    for (const { message } of refusals) expect(message).to.match(refused);
   });
 
   it('start only what has no URL, and keep its data through a crash and a new run', async () => {
