@@ -1,7 +1,8 @@
 import type { Knex } from 'knex';
 import { type Drop, dueAt, listedAt, type Phase } from '../core/drop.ts';
 import type { Db } from './connect.ts';
-import { type Fields, Table } from './table.ts';
+import type { Fields } from './given.ts';
+import { Table } from './table.ts';
 
 export type DropRow = Omit<Drop, 'paused' | 'terms' | 'counts'> & {
   paused: number;

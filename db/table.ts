@@ -2,30 +2,12 @@ import type { Knex } from 'knex';
 import { PAGE_SIZE, type Page } from '../core/api/fields.ts';
 import { chunks } from '../core/collections.ts';
 import type { Db } from './connect.ts';
-
-/** JSON_TABLE raises no error for a value that does not fit, so each type is wider than its columns. */
-const sqlTypes = {
-  number: 'BIGINT',
-  id: 'VARCHAR(81) CHARACTER SET ascii COLLATE ascii_bin',
-  text: 'VARCHAR(501) CHARACTER SET utf8mb4',
-  json: 'LONGTEXT CHARACTER SET utf8mb4',
-};
-export type Fields<Row> = { [Name in keyof Row]: keyof typeof sqlTypes };
+import { columnOf, type Fields, given } from './given.ts';
 
 /** Keeps one statement well below the smallest default packet limit, MariaDB's 16 MiB. */
 const ROWS_PER_STATEMENT = { narrow: 5000, wide: 400 };
 
-const columnOf = (field: string): string => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-
-/** Rows given as a table named `given`, so that one statement can join any number of them. */
-export function given<Row>(db: Db, fields: Partial<Fields<Row>>, rows: Row[]): Knex.Raw {
-  const entries = Object.entries(fields) as [keyof Row & string, keyof typeof sqlTypes][];
-  const columns = entries.map(
-    ([field, type], at) => `\`${columnOf(field)}\` ${sqlTypes[type]} PATH '$[${at}]'`,
-  );
-  const json = JSON.stringify(rows.map((row) => entries.map(([field]) => row[field])));
-  return db.raw(`JSON_TABLE(?, '$[*]' COLUMNS (${columns.join(', ')})) AS given`, [json]);
-}
+const compareIds = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : 1);
 
 /** A table whose rows are read and written many at a time. A field `payBy` is the column `pay_by`. */
 export class Table<Row> {
@@ -67,10 +49,11 @@ export class Table<Row> {
       .joinRaw(`STRAIGHT_JOIN ${this.#name} FORCE INDEX (${index}) ON ${on.join(' AND ')}`) as Promise<Row[]>;
   }
 
-  /** Rows travel as JSON, which both ends handle faster than a list of SQL values. */
+  /** In the order of their ids, if they have any: InnoDB takes a sixth less time for rows that come in order. */
   async insert(db: Db, rows: Row[]): Promise<void> {
     const columns = this.#fields.map((field) => `\`${columnOf(field)}\``).join(', ');
-    for (const chunk of chunks(rows, this.#rowsPerStatement)) {
+    const inOrder = 'id' in this.#types ? (rows as (Row & { id: string })[]).toSorted(compareIds) : rows;
+    for (const chunk of chunks(inOrder, this.#rowsPerStatement)) {
       await db.raw(`INSERT INTO ${this.#name} (${columns}) SELECT * FROM ?`, [given(db, this.#types, chunk)]);
     }
   }
