@@ -19,7 +19,7 @@ function refusalFor(outcome: unknown): Refusal {
 
 /** Calls per buyer and route, counted in Redis so that all servers share them. */
 export function buyerLimits({ redis, namespace }: Engine, limits: Limits): BuyerLimits {
-  const count = callCounter(redis);
+  const { countFirst, count } = callCounter(redis);
   // The limiter makes one script call per request. Given this client, those calls travel in batches.
   const storeClient = {
     rlflxIncr: ([key, , seconds]: [string, string, string]) => count(key, Number(seconds) * 1000),
@@ -38,8 +38,12 @@ export function buyerLimits({ redis, namespace }: Engine, limits: Limits): Buyer
       }),
     ]),
   );
-  return (route, who) =>
-    who instanceof Refusal
-      ? who
-      : (limiters.get(route) as RateLimiterRedis).consume(who.userId).then(() => who, refusalFor);
+  return (route, who) => {
+    if (who instanceof Refusal) return who;
+    const limiter = limiters.get(route) as RateLimiterRedis;
+    // A rush is nearly all first calls, which no limit refuses. Sparing them the limiter saves a tenth of the server.
+    return countFirst(limiter.getKey(who.userId), limiter.duration * 1000).then((wasFirst) =>
+      wasFirst ? who : limiter.consume(who.userId).then(() => who, refusalFor),
+    );
+  };
 }

@@ -1,5 +1,7 @@
 import type { Request, RequestHandler, Response } from 'express';
+import type { Buyer } from '../../core/claim.ts';
 import { Refusal } from '../../core/refusal.ts';
+import type { Operator } from '../../core/roles.ts';
 import type { Log } from '../../engine/log.ts';
 import { type Guards, identify } from '../access/guards.ts';
 import { type Deadline, Deadlines } from './deadlines.ts';
@@ -82,7 +84,7 @@ export class Dispatcher {
 
   /** It awaits only what is a promise, so a crowd that is answered from memory waits for nothing. */
   async #answer(exchange: Exchange, overloaded: boolean): Promise<void> {
-    const { route, request, response } = exchange;
+    const { route, parser, request, response } = exchange;
     let answer: unknown;
     try {
       let params = route.params && checked(route.params, request.params);
@@ -91,7 +93,14 @@ export class Dispatcher {
       if (subject instanceof Promise) subject = await subject;
 
       const passed = !(subject instanceof Refusal || subject instanceof Reply);
-      answer = passed ? await this.#handle(exchange, params, subject) : subject;
+      answer = subject;
+      if (passed) {
+        const who = route.access === 'public' ? undefined : await identify(this.#guards, route, request);
+        const hasInput = parser && !(who instanceof Refusal) && hasBody(request);
+        const unreadable = hasInput ? await readBody(parser, request, response) : undefined;
+        answer = who instanceof Refusal ? who : (unreadable ?? this.#handle(exchange, params, subject, who));
+        if (answer instanceof Promise) answer = await answer;
+      }
       if (answer instanceof Refusal) {
         if (passed) route.refused?.(subject, answer.code);
         const unnamed = route.access === 'public' || !request.headers.authorization;
@@ -105,22 +114,17 @@ export class Dispatcher {
     this.#finish(exchange, answer);
   }
 
-  async #handle(exchange: Exchange, params: unknown, subject: unknown): Promise<unknown> {
-    const { route, parser, request, response, waitMs } = exchange;
-    const who = route.access === 'public' ? undefined : await identify(this.#guards, route, request);
-    if (who instanceof Refusal) return who;
-
+  #handle(exchange: Exchange, params: unknown, subject: unknown, who: Buyer | Operator | undefined): unknown {
+    const { route, request, response, waitMs } = exchange;
     const query = route.query && checked(route.query, request.query);
     if (query instanceof Refusal) return query;
     const headers = route.headers && checked(route.headers, request.headers);
     if (headers instanceof Refusal) return headers;
-    const unreadable = parser && hasBody(request) && (await readBody(parser, request, response));
-    if (unreadable) return unreadable;
     const body = route.body && checked(route.body, request.body ?? {});
     if (body instanceof Refusal) return body;
 
     const takeLonger = (): void => exchange.deadline && this.#deadlines.clear(exchange.deadline);
-    return await route.handle({ who, params, subject, query, body, waitMs, takeLonger, request, response });
+    return route.handle({ who, params, subject, query, body, waitMs, takeLonger, request, response });
   }
 
   #finish(exchange: Exchange, answer: unknown): void {

@@ -54,6 +54,9 @@ export class Reply {
 
   /** Does nothing if the request has been answered, as it has when a download breaks off. */
   send(response: ServerResponse): void {
-    if (!response.headersSent) response.writeHead(this.status, this.headers).end(this.#body);
+    if (response.headersSent) return;
+    // ASCII is the same in both, and Node copies Latin-1 where it would encode UTF-8.
+    const encoding = this.headers['content-length'] === this.#body.length ? 'latin1' : 'utf8';
+    response.writeHead(this.status, this.headers).end(this.#body, encoding);
   }
 }
