@@ -39,7 +39,7 @@ export function updateClaims(trx: Db, changed: (Claim & { was: ClaimStatus })[])
       'version',
       'createdAt',
     ],
-    extra: { was: 'id' },
+    extra: { was: 'text' },
     where: 'claims.status = given.was',
   });
 }
