@@ -1,3 +1,4 @@
+import type { Knex } from 'knex';
 import type { Page } from '../core/api/fields.ts';
 import { type Claim, type ClaimStatus, orderStatuses } from '../core/claim.ts';
 import type { Db } from './connect.ts';
@@ -95,14 +96,35 @@ export function listOrders(
   size?: number,
 ): Promise<Page<Claim>> {
   const { dropId, userId, status, after } = filter;
-  const index = (userId && 'one_per_buyer') || (dropId && (status ? 'by_turn' : 'by_drop')) || 'PRIMARY';
-  const query = claims.select(db, index).whereIn('status', status ? [status] : orderStatuses);
-  if (userId) query.where('user_id', userId);
-  if (dropId) query.where('drop_id', dropId);
-  // Orders without a deadline share one turn, so the index has them by id.
-  if (status && status !== 'unpaid') query.where('turn', 0);
-  if (after) query.where('id', order === 'asc' ? '>' : '<', after);
-  return page(query.orderBy('id', order), (claim) => claim.id, size);
+  const statuses = status ? [status] : orderStatuses;
+  const ordersIn = (index: string, wanted: ClaimStatus[]): Knex.QueryBuilder => {
+    const query = claims.select(db, index).whereIn('status', wanted).orderBy('id', order);
+    if (userId) query.where('user_id', userId);
+    if (dropId) query.where('drop_id', dropId);
+    // Orders without a deadline share one turn, so the index has them by id.
+    if (status && status !== 'unpaid') query.where('turn', 0);
+    if (after) query.where('id', order === 'asc' ? '>' : '<', after);
+    return query;
+  };
+  // A sale's few unpaid orders are best sorted, and its many are best picked from everyone's.
+  const bySaleAndStatus = status === 'unpaid' ? 'by_turn, by_status' : 'by_turn';
+  const index = (userId && 'one_per_buyer') || (dropId && (status ? bySaleAndStatus : 'by_drop'));
+  // Across all sales, a page of each status is read, since any number of other rows may lie between.
+  const limit = (rows: number): Promise<Claim[]> =>
+    index
+      ? ordersIn(index, statuses).limit(rows)
+      : db
+          .from(
+            db
+              .unionAll(
+                statuses.map((one) => ordersIn('by_status', [one]).limit(rows)),
+                true,
+              )
+              .as('pages'),
+          )
+          .orderBy('id', order)
+          .limit(rows);
+  return page({ limit }, (claim) => claim.id, size);
 }
 
 export function listShares(db: Db, dropId: string, afterPosition: number): Promise<Page<Claim>> {

@@ -43,7 +43,9 @@ export async function million(trial: Trial): Promise<void> {
   const from = inSeconds(0);
   const drops = await openSales(side, { stock: 2 * orders, ...LONG_WINDOW });
   const sale = `/api/admin/sales/${drops.ids[0]}`;
-  await payAll(trial, drops, await trial.buy('place the orders', drops, orders));
+  const visits = await trial.buy('place the orders', drops, orders);
+  await trial.time('list the unpaid ones', 1, () => side.admin('GET', `${sale}/orders?status=unpaid`));
+  await payAll(trial, drops, visits);
   await trial.buy('buy on top of them', drops, more);
 
   for (const view of ['live', 'orders'])

@@ -61,6 +61,7 @@ const tables = {
     UNIQUE INDEX one_per_buyer (user_id, drop_id, live),
     INDEX by_version (drop_id, version),
     INDEX by_drop (drop_id),
+    INDEX by_status (status),
     INDEX by_turn (drop_id, status, turn)`,
 
   drop_groups: `
