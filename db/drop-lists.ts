@@ -39,6 +39,13 @@ const IN_STATE: Record<SaleState, string> = {
   ended: 'ends_at <= :now',
 };
 
+const NAMES = [
+  ...['id', 'group_id'].map((column) => `SUBSTRING_INDEX(${column}, ':', -1)`),
+  ...['title', 'sku'].map((term) => `JSON_VALUE(terms, '$.${term}')`),
+];
+/** CONVERT gives the server's default collation, which ignores case. */
+const HAS_WORDS = NAMES.map((name) => `LOCATE(:words, CONVERT(${name} USING utf8mb4))`).join(' OR ');
+
 export type SaleFilter = { state?: SaleState; groupId?: string; after?: string };
 
 /** Earliest start first, but ended sales latest first. */
@@ -53,12 +60,15 @@ export function publicSales(
   return byStart(query, state === 'ended' ? 'desc' : 'asc', after);
 }
 
+/** No index serves `words`: a search that finds little reads every sale. */
 export function allDrops<Of extends Drop>(
   db: Db,
   kind: Kind,
-  { groupId, after }: Omit<SaleFilter, 'state'>,
+  { state, words, groupId, after }: SaleFilter & { words?: string },
 ): Promise<Page<Of>> {
   const query = drops.select(db).where('kind', kind).whereNot('phase', 'deleted');
+  if (state) query.whereRaw(IN_STATE[state], { now: Date.now() });
+  if (words) query.whereRaw(`(${HAS_WORDS})`, { words });
   if (groupId) query.where('group_id', groupId);
   return byStart(query, 'desc', after);
 }

@@ -166,6 +166,45 @@ describe('sales', () => {
     }
   });
 
+  it('have their orders searched together, newest first, whatever their statuses and the shares between', async () => {
+    const [confirmed, unpaid] = [
+      await stack.createSale({ stock: 300 }),
+      await stack.createSale({ stock: 300, payWithinSeconds: 600 }),
+    ];
+    const envelope = await stack.createEnvelope({ shares: 120, amountMinor: 1200 });
+    const [some, others, shares] = await Promise.all(
+      [`sale:${confirmed.id}`, `sale:${unpaid.id}`, `envelope:${envelope.id}`].map(async (dropId) =>
+        idsOf(await settleCrowd(stack, dropId, 120)),
+      ),
+    );
+    const ours = new Set([...some, ...others, ...shares]);
+    const found = async (query) =>
+      idsOf(await allOf(stack.admin, `/api/admin/orders${query}`)).filter((id) => ours.has(id));
+    expect(await found('')).to.deep.equal([...some, ...others].sort().reverse());
+    expect(await found('?status=unpaid')).to.deep.equal(others.sort().reverse());
+    expect(await found('?status=confirmed')).to.deep.equal(some.sort().reverse());
+    expect(await found('?status=cancelled')).to.deep.equal([]);
+  });
+
+  it('are found by part of their id, title, SKU or group, and by state', async () => {
+    const input = (fields) => stack.createSale(fields).then(({ id }) => id);
+    const [teapot, sneaker] = [
+      await input({ title: 'Éclat 茶壶 100%', sku: 'TP_1' }),
+      await input({ title: 'Sneaker 1000', sku: 'TPX1', groupId: 'runners' }),
+    ];
+    await stack.admin.post(`/api/admin/sales/${sneaker}/pause`);
+    const found = async (query) =>
+      idsOf(await allOf(stack.admin, `/api/admin/sales?${String(new URLSearchParams(query))}`));
+
+    for (const words of ['éCLAT', '茶壶', '100%', 'tp_1'])
+      expect(await found({ words })).to.deep.equal([teapot]);
+    expect(await found({ words: 'RUNNERS' })).to.deep.equal([sneaker]);
+    expect(await found({ words: sneaker })).to.include(sneaker);
+    for (const words of ['sale:', 'null', 'title', "'?"]) expect(await found({ words })).to.deep.equal([]);
+    expect(await found({ words: 'tp', state: 'paused' })).to.deep.equal([sneaker]);
+    expect(await found({ words: 'tp', state: 'open' })).to.deep.equal([teapot]);
+  });
+
   it('let a CDN keep public reads for a second, and nothing private', async () => {
     const sale = await stack.createSale();
     const campaign = await stack.createCampaign();

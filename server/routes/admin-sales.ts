@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { pageOf } from '../../core/api/fields.ts';
+import { pageOf, text } from '../../core/api/fields.ts';
 import { PreloadReport } from '../../core/api/preload.ts';
-import { AdminSale, LiveSale, SaleInput } from '../../core/api/sales.ts';
+import { AdminSale, LiveSale, SaleInput, SaleState } from '../../core/api/sales.ts';
 import type { SaleDrop } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { adminSaleView, iso } from '../../core/views.ts';
@@ -65,7 +65,11 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
       path: '/api/admin/sales',
       summary: 'All sales, latest start first',
       access,
-      query: z.object({ after: afterDrop }),
+      query: z.object({
+        words: text(1, 200).optional().describe('Part of the id, title, SKU or group, in any case'),
+        state: SaleState.optional(),
+        after: afterDrop,
+      }),
       returns: pageOf(AdminSale),
       async handle({ query }) {
         const { items, next } = await allDrops<SaleDrop>(engine.db, 'sale', query);

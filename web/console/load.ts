@@ -55,11 +55,11 @@ export function useResource<Value>(
 
 export function useList<Item>(
   path: string | undefined,
-  { refreshMs, atLeastPages = 1 }: { refreshMs?: number; atLeastPages?: number } = {},
+  { refreshMs }: { refreshMs?: number } = {},
 ): Listed<Item> {
   const { api } = useSession();
   const [opened, setOpened] = useState({ path, pages: 1 });
-  const pages = Math.max(atLeastPages, opened.path === path ? opened.pages : 1);
+  const pages = opened.path === path ? opened.pages : 1;
   const loaded = useLoader(path, (address) => api.list<Item>(address, pages), refreshMs, pages);
   return { ...loaded, more: () => setOpened({ path, pages: pages + 1 }) };
 }

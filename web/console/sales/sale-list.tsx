@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { AdminSale, SaleState } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
-import { queryOfPage, useList } from '../load.ts';
+import { queryOfPage, useList, withQuery } from '../load.ts';
 import { Filters } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
@@ -13,24 +13,13 @@ import { SaleTags, StockMeter } from './sale-summary.tsx';
 
 const STATES: SaleState[] = ['open', 'paused', 'sold_out', 'upcoming', 'ended'];
 const REFRESH_MS = 5000;
-/** A search is made here in the browser, over as many sales as the largest upload holds. */
-const PAGES_TO_SEARCH = 200;
 
 export function SaleList(): VNode {
   const t = useText();
   const format = useFormat();
   const may = useMay();
-  const { words = '', state } = queryOfPage();
-  const isSearch = Boolean(words || state);
-  const all = useList<AdminSale>(
-    '/api/admin/sales',
-    isSearch ? { atLeastPages: PAGES_TO_SEARCH } : { refreshMs: REFRESH_MS },
-  );
-  const matches = (sale: AdminSale): boolean =>
-    (!state || sale.state === state) &&
-    [sale.id, sale.title, sale.sku, sale.groupId].some((text) =>
-      text?.toLowerCase().includes(words.toLowerCase()),
-    );
+  const { words, state } = queryOfPage();
+  const list = useList<AdminSale>(withQuery('/api/admin/sales', { words, state }), { refreshMs: REFRESH_MS });
 
   return (
     <>
@@ -53,8 +42,8 @@ export function SaleList(): VNode {
         ]}
       />
       <ListTable
-        list={{ ...all, value: all.value && { ...all.value, items: all.value.items.filter(matches) } }}
-        empty={isSearch ? t.common.noMatch : t.sales.none}
+        list={list}
+        empty={words || state ? t.common.noMatch : t.sales.none}
         columns={[
           [
             t.kinds.sale,
