@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Webhook } from 'standardwebhooks';
 import { Agent, request } from 'undici';
@@ -38,12 +39,15 @@ export class DeliverEvents implements Loop {
     const room = MAX_IN_FLIGHT - this.#inFlight.size;
     const now = Date.now();
     const events = room > 0 ? await leaseEvents(this.#engine.db, now, now + LEASE_MS, room) : [];
+    if (events.length === 0) return false;
+    const deadline = AbortSignal.timeout(TIMEOUT_MS);
+    setMaxListeners(events.length, deadline);
     const sending = events.map((event) => {
-      const sent = this.#send(event).finally(() => this.#inFlight.delete(sent));
+      const sent = this.#send(event, deadline).finally(() => this.#inFlight.delete(sent));
       this.#inFlight.add(sent);
       return sent;
     });
-    if (events.length === 0 || events.length < room) return false;
+    if (events.length < room) return false;
     await within(this.pauseMs, Promise.all(sending), undefined);
     return true;
   }
@@ -58,8 +62,8 @@ export class DeliverEvents implements Loop {
     if (this.#attempted.length > 0) await recordAttempts(this.#engine.db, this.#attempted.splice(0));
   }
 
-  async #send(event: EventRow): Promise<void> {
-    const error = await this.#post(event).catch(
+  async #send(event: EventRow, deadline: AbortSignal): Promise<void> {
+    const error = await this.#post(event, deadline).catch(
       (cause: NodeJS.ErrnoException) => cause.message || String(cause.code),
     );
     const attempts = event.attempts + 1;
@@ -77,7 +81,7 @@ export class DeliverEvents implements Loop {
   }
 
   /** Why the shop did not take it, if it did not. */
-  async #post({ id, body }: EventRow): Promise<string | undefined> {
+  async #post({ id, body }: EventRow, signal: AbortSignal): Promise<string | undefined> {
     const now = new Date();
     const response = await request(this.#url, {
       method: 'POST',
@@ -89,7 +93,7 @@ export class DeliverEvents implements Loop {
         'webhook-signature': this.#signer.sign(id, now, body),
       },
       dispatcher: this.#agent,
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal,
     });
     await response.body.dump();
     return response.statusCode < 300 ? undefined : `HTTP ${response.statusCode}`;

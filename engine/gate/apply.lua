@@ -2,11 +2,11 @@
 -- Brings rows of the ledger into a gate. A ticket leaves the pending set in the step that brings in its row.
 -- KEYS: gate, holders, pending, line
 -- ARGV: the version that the gate must be at (0 for a new drop) or else '', the builder that must hold it
---   or else '', its lease in ms, the gate's new fields as a JSON list or '' before a builder's last call,
---   then (buyer, row record)... oldest change first
+--   or else '', its lease in ms, the gate's new figures and its drop, each as JSON or '' before a builder's last
+--   call, then (buyer, row record)... oldest change first
 -- Returns 1, or 0 without a change if the gate is not as expected.
 local gate, holders, pending, line = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local from, builder, leaseMs, fields = ARGV[1], ARGV[2], ARGV[3], ARGV[4]
+local from, builder, leaseMs, figures, drop = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
 local version, holder = unpack(redis.call('HMGET', gate, 'version', 'builder'))
 
 if from == '0' then
@@ -21,13 +21,13 @@ elseif not (version == from or holder == builder) or redis.call('EXISTS', holder
 end
 
 local buyers = {}
-for i = 5, #ARGV, 2 do buyers[(i - 3) / 2] = ARGV[i] end
+for i = 6, #ARGV, 2 do buyers[(i - 4) / 2] = ARGV[i] end
 if #buyers > 0 then
   local settled = redis.call('HMGET', holders, unpack(buyers))
   local queued = redis.call('HMGET', pending, unpack(buyers))
   local latest, writes, written, done, units = {}, {}, 0, {}, 0
   for i, buyer in ipairs(buyers) do
-    local row, old, ticket = ARGV[2 * i + 4], latest[buyer] or settled[i], queued[i]
+    local row, old, ticket = ARGV[2 * i + 5], latest[buyer] or settled[i], queued[i]
     local mark, id = string.sub(row, 1, 1), string.sub(row, 2, 22)
     if ticket and string.sub(ticket, 2, 22) == id then
       done[#done + 1], units = buyer, units + string.match(ticket, '%d+', 23)
@@ -50,11 +50,11 @@ if #buyers > 0 then
   end
 end
 
-if fields == '' then
+if figures == '' then
   local time = redis.call('TIME')
   redis.call('HSET', gate, 'builderUntil', time[1] * 1000 + math.floor(time[2] / 1000) + leaseMs)
 else
-  redis.call('HSET', gate, unpack(cjson.decode(fields)))
+  redis.call('HSET', gate, 'drop', drop, unpack(cjson.decode(figures)))
   if holder then redis.call('HDEL', gate, 'builder', 'builderUntil') end
 end
 return 1

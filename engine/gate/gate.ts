@@ -55,18 +55,18 @@ function decode(reply: Reply, holder: { dropId: string; userId: string }): GateA
   return reply === 'none' ? { is: 'none' } : { is: 'refused', code: reply as RefusalCode };
 }
 
-function fieldsOf(drop: Drop): string {
-  const fields = {
-    version: drop.version,
-    remaining: drop.remaining,
-    waiting: drop.counts.waiting,
-    opensAt: opensAt(drop),
-    endsAt: drop.endsAt,
-    paused: Number(drop.paused),
-    rate: drop.terms.admitPerSecond ?? '',
-    drop: JSON.stringify(drop),
-  };
-  return JSON.stringify(Object.entries(fields).flat().map(String));
+/** The two arguments by which apply.lua learns of a drop: the figures that scripts read, and the whole. */
+function fieldsOf(drop: Drop): string[] {
+  const figures = [
+    ['version', drop.version],
+    ['remaining', drop.remaining],
+    ['waiting', drop.counts.waiting],
+    ['opensAt', opensAt(drop)],
+    ['endsAt', drop.endsAt],
+    ['paused', Number(drop.paused)],
+    ['rate', drop.terms.admitPerSecond ?? ''],
+  ];
+  return [`[${figures.map(([name, value]) => `"${name}","${value}"`).join(',')}]`, JSON.stringify(drop)];
 }
 
 /**
@@ -150,7 +150,7 @@ export class Gate {
 
   /** Moves a gate from exactly version `from` to the drop's, in one step. From 0 it makes a new drop's gate. */
   async advance(drop: Drop, from: number, rows: Claim[]): Promise<boolean> {
-    return this.#applyRows(drop.id, [from, '', 0, fieldsOf(drop)], rows);
+    return this.#applyRows(drop.id, [from, '', 0, ...fieldsOf(drop)], rows);
   }
 
   /** The same in many steps, for any number of rows, if the gate is still at `seen`. From 0 it starts afresh. */
@@ -165,9 +165,9 @@ export class Gate {
     if (!(await this.#begin(this.#keys(drop.id), [builder, BUILD_LEASE_MS, seen ?? '', ...afresh])))
       return false;
     for await (const rows of chunks) {
-      if (!(await this.#applyRows(drop.id, ['', builder, BUILD_LEASE_MS, ''], rows))) return false;
+      if (!(await this.#applyRows(drop.id, ['', builder, BUILD_LEASE_MS, '', ''], rows))) return false;
     }
-    return this.#applyRows(drop.id, ['', builder, 0, fieldsOf(drop)], []);
+    return this.#applyRows(drop.id, ['', builder, 0, ...fieldsOf(drop)], []);
   }
 
   async #applyRows(dropId: string, args: Reply[], rows: Claim[]): Promise<boolean> {

@@ -1,4 +1,4 @@
-import type { RedisClient } from './redis.ts';
+import { defineScript, type RedisClient, type Script } from './redis.ts';
 
 const FLUSH_MS = 500;
 const KEEP_SECONDS = 86_400;
@@ -7,11 +7,13 @@ const KEEP_SECONDS = 86_400;
 export class Traffic {
   readonly #redis: RedisClient;
   readonly #namespace: string;
+  readonly #add: Script<null>;
   readonly #unsent = new Map<string, Map<string, number>>();
 
   constructor(redis: RedisClient, namespace: string) {
     this.#redis = redis;
     this.#namespace = namespace;
+    this.#add = defineScript(redis, 'add-traffic');
   }
 
   #key(dropId: string): string {
@@ -29,12 +31,7 @@ export class Traffic {
 
   #flush(): void {
     for (const [dropId, outcomes] of this.#unsent) {
-      const pipeline = this.#redis.pipeline();
-      for (const [outcome, calls] of outcomes) pipeline.hincrby(this.#key(dropId), outcome, calls);
-      pipeline
-        .expire(this.#key(dropId), KEEP_SECONDS)
-        .exec()
-        .catch(() => {});
+      this.#add([this.#key(dropId)], [KEEP_SECONDS, ...[...outcomes].flat()]).catch(() => {});
     }
     this.#unsent.clear();
   }
