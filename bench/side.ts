@@ -109,7 +109,7 @@ export async function startSide(
   const worker = programs.worker && daemon('worker', programs.worker, async () => {});
   await Promise.all([server.start(), worker?.start()]);
 
-  const db = worker && openDatabase(MYSQL_URL);
+  const db = worker && openDatabase(env.MYSQL_URL);
   const { mysql, redis, rabbitmq } = rig.services;
   const daemons = Object.entries(worker ? { server, worker, mysql, redis, rabbitmq } : { server });
   return {

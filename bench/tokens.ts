@@ -17,6 +17,11 @@ export class Tokens {
     return this.#ready.pop() ?? this.#signNext();
   }
 
+  /** For a buyer who is known already. */
+  of(userId: string): string {
+    return this.#sign({ sub: userId });
+  }
+
   #signNext(): string {
     this.#buyers += 1;
     return this.#sign({ sub: `buyer-${this.#buyers}`, name: `Buyer ${this.#buyers}` });

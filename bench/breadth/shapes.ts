@@ -1,8 +1,9 @@
 import type { Environment } from '../../core/settings.ts';
 import { sell } from '../loads.ts';
-import type { Rig } from '../rig.ts';
+import { mysqlUrl, type Rig } from '../rig.ts';
 import { startSide } from '../side.ts';
 import { catalogue, commands } from './commands.ts';
+import { history } from './history.ts';
 import { million, removal } from './large-sale.ts';
 import { raffle, waitlist } from './lines.ts';
 import { expiry, payments } from './paying.ts';
@@ -14,7 +15,7 @@ import { type Step, Trial } from './trial.ts';
 type Shape = {
   about: string;
   run(trial: Trial, shop: Shop): Promise<void>;
-  settings?(shop: Shop): Environment;
+  settings?(shop: Shop, rig: Rig): Environment;
 };
 
 export const shapes = {
@@ -30,6 +31,11 @@ export const shapes = {
   commands: { about: 'how long commands take with little to do', run: commands },
   catalogue: { about: '10,000 sales from one file', run: catalogue },
   removal: { about: 'a rehearsal of 100,000 orders is deleted', run: removal },
+  history: {
+    about: 'every list and page, after 20,000 sales, 100,000 envelopes and a million claims; needs Chromium',
+    run: history,
+    settings: (_shop, rig) => ({ MYSQL_URL: mysqlUrl(rig, 'history') }),
+  },
   million: { about: 'a sale with a million paid orders; filling it takes minutes', run: million },
 } satisfies Record<string, Shape>;
 
@@ -39,7 +45,7 @@ export type ShapeResult = { name: ShapeName; about: string; steps: Step[] };
 /** On new processes, after a short sale that warms them up. */
 async function runShape(rig: Rig, shop: Shop, name: ShapeName, scale: number): Promise<ShapeResult> {
   const shape: Shape = shapes[name];
-  const settings = shape.settings?.(shop) ?? {};
+  const settings = shape.settings?.(shop, rig) ?? {};
   const tokens = settings.SECKILL_JWKS_URL ? shop.tokens : rig.tokens;
   const side = await startSide({ ...rig, tokens }, 'product', name, settings);
   const trial = new Trial(side, scale);

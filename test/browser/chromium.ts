@@ -1,23 +1,13 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
 import { expect } from 'chai';
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
+import { launchChromium } from '../../bench/chromium.ts';
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
 /** Generous, because every wait is for a condition and ends as soon as that holds. */
 const PATIENCE_MS = 20_000;
-
-function findChromium() {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const names = ['chromium', 'chromium-browser', 'google-chrome'];
-  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  const path = process.env.CHROMIUM ?? found;
-  if (!path) throw new Error('The browser tests need Chromium: put it on PATH, or name it in CHROMIUM.');
-  return path;
-}
 
 type FailedLoad = { address: RegExp; cause: number | string };
 
@@ -32,7 +22,7 @@ export function useChromium() {
 
   before(async function () {
     this.timeout(60_000);
-    browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] });
+    browser = await launchChromium();
   });
   after(() => browser?.close());
 
