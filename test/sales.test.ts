@@ -180,7 +180,7 @@ describe('sales', () => {
     const ours = new Set([...some, ...others, ...shares]);
     const found = async (query) =>
       idsOf(await allOf(stack.admin, `/api/admin/orders${query}`)).filter((id) => ours.has(id));
-    expect(await found('')).to.deep.equal([...some, ...others].sort().reverse());
+    expect(await found('')).to.deep.equal(some.concat(others).sort().reverse());
     expect(await found('?status=unpaid')).to.deep.equal(others.sort().reverse());
     expect(await found('?status=confirmed')).to.deep.equal(some.sort().reverse());
     expect(await found('?status=cancelled')).to.deep.equal([]);

@@ -5,8 +5,8 @@ import type { Consumer, Delivery } from '../engine/queue/consumer.ts';
 import { settle } from '../engine/settle.ts';
 import type { Loop } from './loop.ts';
 
-/** Bounds how long a drop stays locked. Two such batches still reach a gate in one atomic step. */
-const MAX_TICKETS = 1750;
+/** Bounds how long a drop stays locked. With a full batch of payments, it still reaches a gate in one atomic step. */
+const MAX_TICKETS = 2500;
 const IDLE_MS = 200;
 /** A commit costs as much as a hundred rows, so under load they begin at least this far apart. */
 const PACE_MS = 10;
