@@ -16,15 +16,17 @@ export class Batcher<In, Out> {
   readonly #run: Run<In, Out>;
   readonly #maxSize: number;
   readonly #maxRunning: number;
+  readonly #fillMs: number;
   readonly #waiting: Waiting<In, Out>[] = [];
   #running = 0;
   #scheduled = false;
   #busyUntil = 0;
 
-  constructor(run: Run<In, Out>, { maxSize = 1000, maxRunning = 1 } = {}) {
+  constructor(run: Run<In, Out>, { maxSize = 1000, maxRunning = 1, fillMs = FILL_MS } = {}) {
     this.#run = run;
     this.#maxSize = maxSize;
     this.#maxRunning = maxRunning;
+    this.#fillMs = fillMs;
   }
 
   add(item: In): Promise<Out> {
@@ -38,7 +40,7 @@ export class Batcher<In, Out> {
   #schedule(): void {
     if (this.#scheduled || this.#waiting.length === 0 || this.#running === this.#maxRunning) return;
     this.#scheduled = true;
-    if (performance.now() < this.#busyUntil) setTimeout(this.#flush, FILL_MS);
+    if (performance.now() < this.#busyUntil) setTimeout(this.#flush, this.#fillMs);
     else setImmediate(this.#flush);
   }
 

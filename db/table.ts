@@ -11,8 +11,8 @@ const compareIds = (a: { id: string }, b: { id: string }): number => (a.id < b.i
 
 /** A table whose rows are read and written many at a time. A field `payBy` is the column `pay_by`. */
 export class Table<Row> {
-  /** The select list that yields a `Row`. */
-  readonly columns: string[];
+  /** The select list that yields a `Row`. Given a list of names, Knex would quote each anew for every query. */
+  readonly #columns: string;
   readonly #name: string;
   readonly #types: Fields<Row>;
   readonly #fields: (keyof Row & string)[];
@@ -23,13 +23,13 @@ export class Table<Row> {
     this.#types = types;
     this.#fields = Object.keys(types) as (keyof Row & string)[];
     this.#rowsPerStatement = ROWS_PER_STATEMENT[Object.values(types).includes('json') ? 'wide' : 'narrow'];
-    this.columns = this.#fields.map((field) => `${name}.${columnOf(field)} as ${field}`);
+    this.#columns = this.#fields.map((field) => `${name}.${columnOf(field)} AS \`${field}\``).join(', ');
   }
 
   /** `index` settles the plan where the optimizer's choice depends on statistics that a rush outdates. */
   select(db: Db, index?: string): Knex.QueryBuilder<Record<string, unknown>, Row[]> {
     const from = index ? db.raw(`${this.#name} FORCE INDEX (${index})`) : this.#name;
-    return db.select(this.columns).from(from) as Knex.QueryBuilder;
+    return db.select(db.raw(this.#columns)).from(from) as Knex.QueryBuilder;
   }
 
   /** The rows that agree with one of `keys` in all of `fields`, each looked up through `index`. */
@@ -44,7 +44,7 @@ export class Table<Row> {
     >;
     const on = fields.map(columnOf).map((column) => `${this.#name}.${column} = given.${column}`);
     return db
-      .distinct(this.columns)
+      .distinct(db.raw(this.#columns))
       .from(given(db, types, keys))
       .joinRaw(`STRAIGHT_JOIN ${this.#name} FORCE INDEX (${index}) ON ${on.join(' AND ')}`) as Promise<Row[]>;
   }

@@ -8,6 +8,8 @@ import { encodeMessage, TICKETS_PER_MESSAGE } from './messages.ts';
 
 /** Buyers wait this long for a confirm at most. */
 const CONFIRM_MS = 250;
+/** Each message costs the broker a write to disk, and under load a worker takes them only about this often. */
+const FILL_MS = 8;
 /** A broker that holds this many messages unconfirmed is sent no more until it catches up. */
 const MAX_UNCONFIRMED = 100;
 
@@ -15,7 +17,9 @@ const MAX_UNCONFIRMED = 100;
 export class Publisher {
   readonly link: Link;
   readonly #queue: string;
-  readonly #batcher = new Batcher<Ticket[], void>((batches) => this.#send(batches.flat()));
+  readonly #batcher = new Batcher<Ticket[], void>((batches) => this.#send(batches.flat()), {
+    fillMs: FILL_MS,
+  });
   #unconfirmed = 0;
 
   constructor(engine: Engine) {
