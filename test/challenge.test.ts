@@ -51,6 +51,15 @@ describe('the challenge', () => {
     for (const body of bodies) expectRefusal(await askPath('buyer-1', sale, body), 'challenge_required');
   });
 
+  it('guards the waiting list too', async () => {
+    const soldOut = await stack.createSale({ challenge: true, waitlist: true, stock: 0 });
+    const join = (body?) => stack.buyer('buyer-1').post(`/api/sales/${soldOut.id}/waitlist`, body);
+    expectRefusal(await join(), 'challenge_required');
+    const fresh = await bodyOf(challengeOf(soldOut));
+    const solved = { challenge: fresh, solution: await solveChallenge({ challenge: fresh, deriveKey }) };
+    expect(await bodyOf(join(encoded(solved)))).to.deep.equal({ status: 'waiting', position: 1 });
+  });
+
   it('is bound to one buyer, one sale and one use', async () => {
     const body = encoded({ challenge, solution });
     expectRefusal(await askPath('buyer-2', sale, body), 'challenge_required');

@@ -88,9 +88,10 @@ describe('/openapi.json', () => {
   });
 
   it('matches the answers about the waiting list, the raffle and the challenge', async () => {
-    await admin('put', 'sales/line', saleInput({ stock: 0, waitlist: true, challenge: true }));
+    await admin('put', 'sales/line', saleInput({ stock: 0, waitlist: true }));
     for (const method of ['post', 'delete']) await buyer(method, '/api/sales/line/waitlist');
-    await buyer('get', '/api/sales/line/challenge');
+    await admin('put', 'sales/guarded', saleInput({ challenge: true }));
+    await buyer('get', '/api/sales/guarded/challenge');
     await admin('put', 'sales/raffle', saleInput({ mode: 'raffle', stock: 0 }));
     await claim('/api/sales/raffle');
     await skipTo(stack, 'sale:raffle', 'endsAt');

@@ -8,7 +8,7 @@ import { iso } from '../../core/views.ts';
 import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { ByDropId, tooMany, withDrop } from './inputs.ts';
+import { ByDropId, objectionTo, tooMany, withDrop } from './inputs.ts';
 
 /** The same for every buyer and lasting, so this header lets nginx repeat it to a crowd for a second. */
 function forEveryone(refusal: Refusal): Reply {
@@ -21,7 +21,8 @@ const acceptedIfQueued = (result: Result | Refusal): Result | Reply | Refusal =>
   'status' in result && result.status === 'queued' ? new Reply(202, result) : result;
 
 /** The way of a claim, which is the same for every kind of drop: path, buy, result. */
-export function claimingRoutes({ engine, settings, claims, challenges }: Parts, kind: Kind): Route[] {
+export function claimingRoutes(parts: Parts, kind: Kind): Route[] {
+  const { engine, settings, claims } = parts;
   const base = `/api/${kind}s`;
   const codes = new VerifyCodes(settings.SECKILL_SECRET);
   const count = (drop: Drop, outcome: string): void => engine.traffic.count(drop.id, outcome);
@@ -32,14 +33,6 @@ export function claimingRoutes({ engine, settings, claims, challenges }: Parts, 
     ended: forEveryone(new Refusal('ended')),
     overloaded: Reply.refusing(new Refusal('unavailable')),
   };
-
-  async function objection(drop: Drop, userId: string, altcha = ''): Promise<Refusal | undefined> {
-    const refusal = drop.groupId ? await claims.standing(drop, userId) : undefined;
-    if (refusal || !drop.terms.challenge) return refusal;
-    return (await challenges.redeem({ dropId: drop.id, userId }, altcha))
-      ? undefined
-      : new Refusal('challenge_required');
-  }
 
   function pathFor(drop: Drop, userId: string): Path {
     const now = Date.now();
@@ -68,7 +61,9 @@ export function claimingRoutes({ engine, settings, claims, challenges }: Parts, 
         }),
       handle({ subject: drop, who: { userId }, body }) {
         if (!drop.groupId && !drop.terms.challenge) return pathFor(drop, userId);
-        return objection(drop, userId, body.altcha).then((refusal) => refusal ?? pathFor(drop, userId));
+        return objectionTo(parts, drop, userId, body.altcha).then(
+          (refusal) => refusal ?? pathFor(drop, userId),
+        );
       },
       refused: count,
     }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ClaimInput, Result } from '../../core/api/claims.ts';
+import { ClaimInput, PathInput, Result } from '../../core/api/claims.ts';
 import { Draw } from '../../core/api/sales.ts';
 import { commitmentOf, entriesHashOf, isDrawn } from '../../core/draw.ts';
 import type { SaleDrop } from '../../core/drop.ts';
@@ -10,10 +10,11 @@ import { Reply } from '../http/reply.ts';
 import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { SharedReads } from '../shared-reads.ts';
-import { ByDropId, tooMany, withDrop } from './inputs.ts';
+import { ByDropId, objectionTo, tooMany, withDrop } from './inputs.ts';
 
 /** Waiting list, raffle and challenge. */
-export function fairnessRoutes({ engine, claims, challenges }: Parts): Route[] {
+export function fairnessRoutes(parts: Parts): Route[] {
+  const { engine, claims, challenges } = parts;
   const waitlist = new Waitlist(engine);
   // A draw never changes, and its list of entries is large.
   const draws = new SharedReads(4, 60_000);
@@ -36,13 +37,15 @@ export function fairnessRoutes({ engine, claims, challenges }: Parts): Route[] {
       summary: "Join a sold-out sale's waiting list, for up to `quantity` units",
       access: { limit: 'write' },
       params: ByDropId,
-      body: ClaimInput,
+      body: ClaimInput.extend(PathInput.shape),
       returns: Result,
-      handle: ({ params, who, body: { quantity } }) =>
+      handle: ({ params, who, body: { quantity, altcha } }) =>
         withDrop(engine, 'sale', params.id, async ({ drop: sale }) => {
-          const objection =
-            tooMany(sale, quantity) ?? (sale.groupId && (await claims.standing(sale, who.userId)));
-          return objection || ((await waitlist.join(sale, who, quantity)) ?? claims.result(sale, who.userId));
+          const refusal =
+            tooMany(sale, quantity) ??
+            (await objectionTo(parts, sale, who.userId, altcha)) ??
+            (await waitlist.join(sale, who, quantity));
+          return refusal ?? claims.result(sale, who.userId);
         }),
     }),
 
@@ -90,7 +93,7 @@ export function fairnessRoutes({ engine, claims, challenges }: Parts): Route[] {
     route({
       method: 'get',
       path: '/api/sales/:id/challenge',
-      summary: 'An ALTCHA challenge for you and this sale, good for ten minutes and one path',
+      summary: 'An ALTCHA challenge for you and this sale, good for ten minutes and one use',
       access: { limit: 'challenge' },
       params: ByDropId,
       returns: z.object({ parameters: z.object({ algorithm: z.string() }).loose(), signature: z.string() }),

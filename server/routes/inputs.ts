@@ -6,6 +6,7 @@ import { noSuch, Refusal } from '../../core/refusal.ts';
 import { DROP_CURSOR } from '../../db/drop-lists.ts';
 import type { DropOfKind } from '../../engine/drops.ts';
 import type { Engine } from '../../engine/engine.ts';
+import type { Parts } from '../parts.ts';
 
 export const ByDropId = z.object({ id: dropId });
 export const ByRowId = z.object({ id: rowId });
@@ -18,6 +19,19 @@ export const afterRow = rowId.optional();
 
 export const tooMany = ({ terms: { maxPerBuyer } }: Drop, quantity: number): Refusal | undefined =>
   quantity > maxPerBuyer ? new Refusal('invalid', `quantity: must be at most ${maxPerBuyer}`) : undefined;
+
+/** What keeps a buyer from trying for a drop, by a path or by its line: its group's rules, or its challenge. */
+export async function objectionTo(
+  { claims, challenges }: Parts,
+  drop: Drop,
+  userId: string,
+  altcha = '',
+): Promise<Refusal | undefined> {
+  const refusal = drop.groupId ? await claims.standing(drop, userId) : undefined;
+  if (refusal || !drop.terms.challenge) return refusal;
+  const solved = await challenges.redeem({ dropId: drop.id, userId }, altcha);
+  return solved ? undefined : new Refusal('challenge_required');
+}
 
 /**
  * Calls `use` with a drop as buyers see it: from the cache, and not before it is visible.

@@ -127,6 +127,13 @@ describe('fair drops in a browser', () => {
     expect(calls(/challenge/)).to.have.lengthOf(1);
   });
 
+  it('solves the challenge to join a waiting list', async () => {
+    const sale = await front.stack.createSale({ challenge: true, waitlist: true, stock: 0 });
+    const page = await front.visit(`/sales/${sale.id}`, 'buyer-1');
+    await button(page, 'Join the waiting list').click();
+    await see(page, 'You are number 1');
+  });
+
   it('solves a new challenge when the reply that used up the first is lost', async () => {
     const sale = await front.stack.createSale({ challenge: true });
     const page = await front.visit(`/sales/${sale.id}`, 'buyer-1');

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Result } from '../../../core/api/claims.ts';
 import type { Sale, SaleState } from '../../../core/api/sales.ts';
+import { Refusal } from '../../../core/refusal.ts';
 import { Link } from '../../shared/router.tsx';
 import { holds } from '../claim/claim.ts';
 import { ClaimStatus } from '../claim/claim-status.tsx';
@@ -76,7 +77,11 @@ export function Purchase({ sale, state, now }: { sale: Sale; state: SaleState; n
 
   const buy = (): Promise<void> => claim.claim(quantity, sale.challenge ? proof.take : undefined);
   const join = (): Promise<void> =>
-    claim.change(() => api.call('POST', `${drop}/waitlist`, { body: { quantity } }));
+    claim.change(async () => {
+      const altcha = sale.challenge ? await proof.take() : undefined;
+      if (altcha instanceof Refusal) return altcha;
+      return api.call('POST', `${drop}/waitlist`, { body: { quantity, altcha } });
+    });
   const leave = (): Promise<void> => claim.change(() => api.call('DELETE', `${drop}/waitlist`));
 
   const offersLine = state === 'sold_out' && sale.waitlist && !holds(result);
@@ -115,7 +120,7 @@ export function Purchase({ sale, state, now }: { sale: Sale; state: SaleState; n
           {text.leaveLine}
         </Action>
       )}
-      {cannotProve && mayClaim && <p class="notice warn">{text.needsHttps}</p>}
+      {cannotProve && (mayClaim || offersLine) && <p class="notice warn">{text.needsHttps}</p>}
       {needsProof && !step && (
         <p class="hint">
           {proof.ready ? <Icon name="shield" /> : <span class="spinner" />}
