@@ -9,6 +9,7 @@ import { connectRedis, type RedisClient } from './gate/redis.ts';
 import { Traffic } from './gate/traffic.ts';
 import { Watchlist } from './gate/watchlist.ts';
 import { Ledger } from './ledger/ledger.ts';
+import { Shop } from './ledger/shop.ts';
 import type { Log } from './log.ts';
 import { Sync } from './sync.ts';
 
@@ -25,6 +26,7 @@ export type Engine = {
   traffic: Traffic;
   catalog: Catalog;
   sync: Sync;
+  shop: Shop;
   ledger: Ledger;
   close(): Promise<void>;
 };
@@ -61,7 +63,8 @@ export async function openEngine(settings: EngineSettings, log: Log): Promise<En
   const traffic = new Traffic(redis, namespace);
   const catalog = new Catalog(db, gate, watchlist);
   const sync = new Sync(db, gate);
-  const ledger = new Ledger({ db, settings, sync, gate, catalog, news, log });
+  const shop = new Shop(db, settings, log);
+  const ledger = new Ledger({ db, shop, sync, gate, catalog, news, log });
   const close = async (): Promise<void> => {
     await within(2000, Promise.allSettled([db.destroy(), redis.quit()]), undefined);
     redis.disconnect();
@@ -78,6 +81,7 @@ export async function openEngine(settings: EngineSettings, log: Log): Promise<En
     traffic,
     catalog,
     sync,
+    shop,
     ledger,
     close,
   };

@@ -68,6 +68,7 @@ export async function startServer(
     const listener = await listen(createApp(parts, dispatcher, addresses), settings, () =>
       dispatcher.turnstile.accepted(),
     );
+    await engine.shop.declare('checkoutUrl');
     log.info({ url: listener.url }, 'The server is listening');
     return { url: listener.url, stop: () => listener.stop(endWaits).then(close) };
   } catch (error) {

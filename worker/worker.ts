@@ -32,6 +32,8 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
     throw error;
   });
 
+  await engine.shop.declare('sendsEvents');
+
   const stopping = new AbortController();
   const { SECKILL_WEBHOOK_URL: url, SECKILL_WEBHOOK_SECRET: secret } = settings;
   const deliver = url && secret ? new DeliverEvents(engine, url, secret) : undefined;

@@ -109,6 +109,11 @@ const tables = {
     fields MEDIUMTEXT NOT NULL,
     INDEX by_subject (subject)`,
 
+  shop: `
+    id TINYINT NOT NULL PRIMARY KEY,
+    checkout_url TEXT,
+    sends_events TINYINT`,
+
   operator_keys: `
     name VARCHAR(64) NOT NULL PRIMARY KEY,
     role ${ascii(16)} NOT NULL,

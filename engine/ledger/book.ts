@@ -2,7 +2,6 @@ import type { EventType } from '../../core/api/operations.ts';
 import { type Claim, type ClaimStatus, holdsUnits } from '../../core/claim.ts';
 import { type Drop, hasGate } from '../../core/drop.ts';
 import { newId } from '../../core/ids.ts';
-import type { EngineSettings } from '../../core/settings.ts';
 import { iso } from '../../core/views.ts';
 import { insertChanges, type NewChange } from '../../db/changes.ts';
 import { insertClaims, updateClaims } from '../../db/claims.ts';
@@ -11,6 +10,7 @@ import { insertDrops, updateDrops } from '../../db/drops.ts';
 import { type EventRow, insertEvents } from '../../db/events.ts';
 import type { Group } from '../../db/groups.ts';
 import { insertMovements, type MovementRow, toMovement } from '../../db/movements.ts';
+import type { ShopLinks } from '../../db/shop.ts';
 
 /** What one transaction did to one drop. `from` is the version before, or 0 where there was no drop. */
 export type Entry = {
@@ -49,12 +49,12 @@ export class Book {
   readonly #movements: MovementRow[] = [];
   readonly #changes: NewChange[] = [];
 
-  constructor(trx: Db, settings: EngineSettings, drops: Map<string, Drop>, groups: Map<string, Group>) {
+  constructor(trx: Db, shop: ShopLinks, drops: Map<string, Drop>, groups: Map<string, Group>) {
     this.trx = trx;
     this.drops = drops;
     this.groups = groups;
-    this.checkoutUrl = settings.SECKILL_CHECKOUT_URL;
-    this.#sendsEvents = Boolean(settings.SECKILL_WEBHOOK_URL);
+    this.checkoutUrl = shop.checkoutUrl ?? undefined;
+    this.#sendsEvents = shop.sendsEvents;
   }
 
   /** Call before changing a drop. Its version rises once a transaction. */

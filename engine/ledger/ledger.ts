@@ -1,6 +1,5 @@
 import { byId, chunks, unique } from '../../core/collections.ts';
 import { within } from '../../core/deadline.ts';
-import type { EngineSettings } from '../../core/settings.ts';
 import { type Db, transact } from '../../db/connect.ts';
 import { lockDrops } from '../../db/drops.ts';
 import { lockGroups } from '../../db/groups.ts';
@@ -11,6 +10,7 @@ import { promoteLines } from '../kinds/line.ts';
 import type { Log } from '../log.ts';
 import type { Sync } from '../sync.ts';
 import { Book, type Entry } from './book.ts';
+import type { Shop } from './shop.ts';
 
 /** A writer waits this long for its gates. A longer catch-up goes on without it. */
 const SYNC_WAIT_MS = 1000;
@@ -19,7 +19,7 @@ const GATES_AT_ONCE = 500;
 
 type Parts = {
   db: Db;
-  settings: EngineSettings;
+  shop: Shop;
   sync: Sync;
   gate: Gate;
   catalog: Catalog;
@@ -52,10 +52,11 @@ export class Ledger {
    */
   commit<Value>(dropIds: string[], work: Work<Value>): Promise<{ value: Value; entries: Entry[] }> {
     return transact(this.#parts.db, async (trx, attempt) => {
+      const shop = await this.#parts.shop.links(trx);
       const drops = await lockDrops(trx, unique(dropIds));
       const groupIds = unique(drops.flatMap(({ groupId }) => groupId ?? []));
       const groups = groupIds.length > 0 ? await lockGroups(trx, groupIds) : [];
-      const book = new Book(trx, this.#parts.settings, byId(drops), byId(groups));
+      const book = new Book(trx, shop, byId(drops), byId(groups));
       const value = await work(book, attempt);
       await promoteLines(book);
       await book.write();
