@@ -43,8 +43,10 @@ const NAMES = [
   ...['id', 'group_id'].map((column) => `SUBSTRING_INDEX(${column}, ':', -1)`),
   ...['title', 'sku'].map((term) => `JSON_VALUE(terms, '$.${term}')`),
 ];
-/** CONVERT gives the server's default collation, which ignores case. */
-const HAS_WORDS = NAMES.map((name) => `LOCATE(:words, CONVERT(${name} USING utf8mb4))`).join(' OR ');
+/** MariaDB's default collation would ignore case too, but it takes all emoji for one. */
+const HAS_WORDS = NAMES.map(
+  (name) => `LOCATE(LOWER(:words), LOWER(CONVERT(${name} USING utf8mb4)) COLLATE utf8mb4_bin)`,
+).join(' OR ');
 
 export type SaleFilter = { state?: SaleState; groupId?: string; after?: string };
 

@@ -189,7 +189,7 @@ describe('sales', () => {
   it('are found by part of their id, title, SKU or group, and by state', async () => {
     const input = (fields) => stack.createSale(fields).then(({ id }) => id);
     const [teapot, sneaker] = [
-      await input({ title: 'Éclat 茶壶 100%', sku: 'TP_1' }),
+      await input({ title: 'Éclat 茶壶 100% 🫖', sku: 'TP_1' }),
       await input({ title: 'Sneaker 1000', sku: 'TPX1', groupId: 'runners' }),
     ];
     await stack.admin.post(`/api/admin/sales/${sneaker}/pause`);
@@ -200,7 +200,8 @@ describe('sales', () => {
       expect(await found({ words })).to.deep.equal([teapot]);
     expect(await found({ words: 'RUNNERS' })).to.deep.equal([sneaker]);
     expect(await found({ words: sneaker })).to.include(sneaker);
-    for (const words of ['sale:', 'null', 'title', "'?"]) expect(await found({ words })).to.deep.equal([]);
+    for (const words of ['🚀', 'sale:', 'null', 'title', "'?"])
+      expect(await found({ words })).to.deep.equal([]);
     expect(await found({ words: 'tp', state: 'paused' })).to.deep.equal([sneaker]);
     expect(await found({ words: 'tp', state: 'open' })).to.deep.equal([teapot]);
   });

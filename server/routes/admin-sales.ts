@@ -67,7 +67,7 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
       access,
       query: z.object({
         words: text(1, 200).optional().describe('Part of the id, title, SKU or group, in any case'),
-        state: SaleState.optional(),
+        state: SaleState.optional().describe('A sale counts as open here until its last ticket is settled'),
         after: afterDrop,
       }),
       returns: pageOf(AdminSale),
