@@ -2,8 +2,9 @@ import type { Change } from '../core/api/operations.ts';
 import type { SaleInput } from '../core/api/sales.ts';
 import { changedFields } from '../core/changes.ts';
 import { chunks, unique } from '../core/collections.ts';
+import { within } from '../core/deadline.ts';
 import { newSeed } from '../core/draw.ts';
-import { blankDrop, type SaleDrop, type Snapshot, withKind, withoutKind } from '../core/drop.ts';
+import { blankDrop, hasGate, type SaleDrop, type Snapshot, withKind, withoutKind } from '../core/drop.ts';
 import { Refusal } from '../core/refusal.ts';
 import { iso, isoOrNull } from '../core/views.ts';
 import { saveGroups } from '../db/groups.ts';
@@ -64,6 +65,17 @@ function revised(book: Book, id: string, stored: SaleDrop | undefined, input: Sa
 
 const hasClaims = ({ drop, queuedTickets }: Snapshot): boolean => drop.counts.claims > 0 || queuedTickets > 0;
 
+/** A gate that is lost, or was just rebuilt, does not know of the tickets that are still in the queue. */
+async function doubtOfClaims({ gate }: Engine, sale: SaleDrop, now: number): Promise<Refusal | undefined> {
+  if (!hasGate(sale) || now < sale.startsAt) return undefined;
+  const state = await within(500, gate.state(sale.id), undefined).catch(() => undefined);
+  if (state && state.version !== null && !state.held) return undefined;
+  return new Refusal(
+    'unavailable',
+    'Claims may be queued that Redis cannot tell of just now. Try again shortly.',
+  );
+}
+
 function conflict(stored: Snapshot<SaleDrop>, stock: number, fields: Change['fields']): Refusal | undefined {
   const { drop } = stored;
   const least = drop.stock - drop.remaining + stored.queuedUnits;
@@ -94,7 +106,11 @@ async function plan(engine: Engine, book: Book, edit: SaleEdit): Promise<Plan | 
   const fields = changedFields(before, inputOf(sale));
   if (!stored) return { action: 'create', fields, sale };
   if (Object.keys(fields).length === 0) return { action: 'unchanged', fields, sale };
-  return conflict(await withQueue(engine, stored), sale.stock, fields) ?? { action: 'update', fields, sale };
+  const needsNoClaims = FIXED_BY_CLAIMS.some((field) => field in fields);
+  const refusal =
+    conflict(await withQueue(engine, stored), sale.stock, fields) ??
+    (needsNoClaims ? await doubtOfClaims(engine, stored, book.now) : undefined);
+  return refusal ?? { action: 'update', fields, sale };
 }
 
 /** Creates or changes sales in one transaction. If any is refused, none is written. */
@@ -153,8 +169,11 @@ export function setPaused(
 /** The row stays for a while, so that a ticket which was just admitted meets a refusal and not a new sale. */
 export function deleteSale(engine: Engine, operator: string, id: string): Promise<Refusal | undefined> {
   return changeDrop(engine, 'sale', id, async (book, sale) => {
-    if (!sale.terms.rehearsal && hasClaims(await withQueue(engine, sale))) {
-      return new Refusal('conflict', 'A sale with claims cannot be deleted. Pause it, or end it.');
+    if (!sale.terms.rehearsal) {
+      const refusal = hasClaims(await withQueue(engine, sale))
+        ? new Refusal('conflict', 'A sale with claims cannot be deleted. Pause it, or end it.')
+        : await doubtOfClaims(engine, sale, book.now);
+      if (refusal) return refusal;
     }
     book.edit(sale).drop.phase = 'deleted';
     sale.payDueAt = null;
