@@ -2,10 +2,12 @@ import { connect } from 'amqplib';
 import { expect } from 'chai';
 import { GATE_BATCH } from '../engine/gate/gate.ts';
 import { queueOf } from '../engine/queue/link.ts';
+import { Publisher } from '../engine/queue/publisher.ts';
 import { bodyOf, expectRefusal, orderOf, tally, times, untilShown } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
-import { gateKey, settleCrowd, wipeGate } from './support/ledger.ts';
-import { sideBySide, useStack } from './support/suite.ts';
+import { gateKey, settleCrowd, skipTo, ticketFor, untilFinished, wipeGate } from './support/ledger.ts';
+import { saleInput } from './support/stack.ts';
+import { sideBySide, useStack, withEngineOf } from './support/suite.ts';
 
 describe('a damaged gate', () => {
   const stack = useStack();
@@ -94,6 +96,21 @@ describe('a damaged gate', () => {
       await untilShown(client, `/api/sales/${sales.wiped.id}`, { remaining: 1 });
     });
 
+    it('keeps the price, and the sale, for a ticket that it has forgotten', async () => {
+      const sale = await stack.createSale();
+      await queue(1, sale);
+      await wipeGate(stack, `sale:${sale.id}`);
+      const operator = stack.client(stack.env.SECKILL_ADMIN_TOKEN, { patient: false });
+      const path = `/api/admin/sales/${sale.id}`;
+      const edit = (fields) => operator.put(path, saleInput({ startsAt: sale.startsAt, ...fields }));
+      for (let look = 0; look < 2; look++) {
+        expectRefusal(await edit({ priceMinor: 99_900 }), 'unavailable');
+        expectRefusal(await operator.delete(path), 'unavailable');
+        // This rebuilds the gate, which then stays shut for a while.
+        await bodyOf(edit({ title: 'Kettle' }));
+      }
+    });
+
     it('settles a ticket whose message was lost, and one whose gate was lost', async () => {
       const unsent = await queue(1, sales.unsent);
       const broker = await connect(stack.env.AMQP_URL);
@@ -122,6 +139,41 @@ describe('a damaged gate', () => {
         queued: 0,
         remaining: 9,
       });
+    });
+  });
+
+  describe('from an old snapshot, met by a new worker', () => {
+    it('is removed if its drop has finished since, though nobody asks for it', async () => {
+      const sale = await stack.createSale();
+      const restore = await saved(sale);
+      await skipTo(stack, `sale:${sale.id}`, 'endsAt');
+      await untilFinished(stack, `sale:${sale.id}`);
+      await stack.stopWorkers();
+      await stack.db('drops').where('id', `sale:${sale.id}`).decrement('updated_at', 60_000);
+      await stack.redis.del(`${stack.namespace}:watchlist`);
+      await restore();
+      await stack.startWorker();
+      await eventually(async () => (await stack.redis.exists(keyOf(sale))) === 0);
+    });
+
+    it('does not let a raffle be drawn without an entry that is behind a backlog', async () => {
+      await stack.stopWorkers();
+      const [raffle, other] = [await stack.createSale({ mode: 'raffle' }), await stack.createSale()];
+      const restore = await saved(raffle);
+      await withEngineOf(stack, async (engine) => {
+        const publisher = new Publisher(engine);
+        await publisher.link.start();
+        await publisher.publish(
+          Array.from({ length: 8000 }, (_, at) => ticketFor(`sale:${other.id}`, `crowd-${at}`)),
+        );
+        await publisher.link.stop();
+      });
+      const { ticketId } = await bodyOf(buyer(1).buy(raffle.id, undefined, { wait: 0 }));
+      await restore();
+      await skipTo(stack, `sale:${raffle.id}`, 'endsAt');
+      await stack.startWorker();
+      const { order } = await untilShown(buyer(1), `/api/sales/${raffle.id}/result`, { status: 'ordered' });
+      expect(order.id).to.equal(ticketId);
     });
   });
 });

@@ -113,7 +113,7 @@ describe('a raffle', () => {
       await end(sale);
       await withEngineOf(stack, async (engine) => {
         await eventually(async () => {
-          await advanceDrops(engine).runOnce();
+          await advanceDrops(engine, async () => Date.now()).runOnce();
           return (await dropRow(stack, dropId)).phase === 'drawing';
         });
         const stopping = new AbortController();

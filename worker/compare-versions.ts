@@ -13,6 +13,8 @@ const WATCHED_PER_TURN = 10_000;
 const IDLE_PER_TURN = 250;
 /** A gate that is merely waiting for its writer's own sync has it by then. */
 const GRACE_MS = 100;
+/** Redis's usual snapshots are an hour old at most, and may bring back the gates of drops that have finished since. */
+const SNAPSHOT_AGE_MS = 2 * 3600_000;
 
 /** Finds the gates that differ from the ledger, whatever the cause, and syncs them. */
 export class CompareVersions implements Loop {
@@ -34,12 +36,13 @@ export class CompareVersions implements Loop {
   async runOnce(): Promise<boolean> {
     const { db, watchlist } = this.#engine;
     const startedAt = Date.now();
-    const changed = await idsChangedSince(db, this.#changedSince - OVERLAP_MS);
+    const lookBackMs = this.#doubtAll ? SNAPSHOT_AGE_MS : OVERLAP_MS;
+    const changed = await idsChangedSince(db, this.#changedSince - lookBackMs);
     if (this.#doubtAll || this.#round.length === 0) this.#round = await idsWithGates(db);
     const idle = this.#round.splice(0, this.#doubtAll ? Infinity : IDLE_PER_TURN);
     this.#doubtAll = false;
 
-    const ids = unique([...(await watchlist.take(WATCHED_PER_TURN)), ...changed, ...idle]);
+    const ids = unique([...(await watchlist.take(WATCHED_PER_TURN)), ...idle, ...changed]);
     for (const chunk of chunks(ids, DROPS_PER_QUERY)) await this.#compare(chunk);
     this.#changedSince = startedAt;
     return false;

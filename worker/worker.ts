@@ -4,6 +4,7 @@ import { openEngine } from '../engine/engine.ts';
 import { Roster } from '../engine/gate/roster.ts';
 import type { Log } from '../engine/log.ts';
 import { Consumer } from '../engine/queue/consumer.ts';
+import { queueProgress } from '../engine/queue/progress.ts';
 import { Publisher } from '../engine/queue/publisher.ts';
 import { advanceDrops } from './advance-drops.ts';
 import { CompareVersions } from './compare-versions.ts';
@@ -44,7 +45,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
     new CompareVersions(engine, (dropId) => republish.watch(dropId)),
     republish,
     expireOrders(engine),
-    advanceDrops(engine),
+    advanceDrops(engine, queueProgress(publisher, consumer)),
     drawRaffles(engine, stopping.signal),
     prune(engine),
     ...(deliver ? [deliver] : []),

@@ -17,7 +17,6 @@ export class Watchlist {
     this.#key = `${namespace}:watchlist`;
   }
 
-  /** Sent at once, so that it is in Redis before a server that dies could leave a ticket behind. */
   addNow(dropIds: string[]): void {
     if (dropIds.length > 0) this.#redis.sadd(this.#key, dropIds).catch(() => {});
   }

@@ -6,7 +6,7 @@ import type { Engine } from '../engine.ts';
 import { Link, queueOf } from './link.ts';
 import { encodeMessage, TICKETS_PER_MESSAGE } from './messages.ts';
 
-/** Buyers wait this long for a confirm at most. */
+/** A batch waits this long for its confirm at most, and the batch behind it with it. */
 const CONFIRM_MS = 250;
 /** Each message costs the broker a write to disk, and under load a worker takes them only about this often. */
 const FILL_MS = 8;
