@@ -1,5 +1,5 @@
-/** About two milliseconds of work, after which the stores' replies and the buyers further on get their turn. */
-const PER_TURN = 100;
+/** About a millisecond of work, after which the stores' replies and the buyers further on get their turn. */
+const PER_TURN = 50;
 /** How long new connections may keep the line standing still. */
 const ACCEPT_MS = 200;
 /** A burst of this many may stand in line. More, or a longer wait, shows that the server is overloaded. */
@@ -45,8 +45,8 @@ export class Turnstile<Arrival extends { startedAt: number }> {
       return this.#serve(arrival, true);
     }
     if (this.#line.push(arrival) === 1) this.#movedAt = now;
-    // With nobody to make way for, two go in for each who comes, until the line is gone.
-    if (!this.#accepted && !this.#isBusy()) this.#letIn(2, now);
+    // With nobody to make way for, a line would only keep its requests in memory.
+    while (this.#line.length > 0 && !this.#accepted && !this.#isBusy()) this.#letIn(PER_TURN, now);
     this.#schedule();
   }
 
