@@ -65,10 +65,10 @@ export async function startServer(
       reads: new SharedReads(500),
     };
     await publisher.link.start();
+    await engine.shop.declare('checkoutUrl');
     const listener = await listen(createApp(parts, dispatcher, addresses), settings, () =>
       dispatcher.turnstile.accepted(),
     );
-    await engine.shop.declare('checkoutUrl');
     log.info({ url: listener.url }, 'The server is listening');
     return { url: listener.url, stop: () => listener.stop(endWaits).then(close) };
   } catch (error) {
