@@ -109,21 +109,13 @@ export function listOrders(
   // A sale's few unpaid orders are best sorted, and its many are best picked from everyone's.
   const bySaleAndStatus = status === 'unpaid' ? 'by_turn, by_status' : 'by_turn';
   const index = (userId && 'one_per_buyer') || (dropId && (status ? bySaleAndStatus : 'by_drop'));
+  if (index) return page(ordersIn(index, statuses), (claim) => claim.id, size);
+
   // Across all sales, a page of each status is read, since any number of other rows may lie between.
-  const limit = (rows: number): Promise<Claim[]> =>
-    index
-      ? ordersIn(index, statuses).limit(rows)
-      : db
-          .from(
-            db
-              .unionAll(
-                statuses.map((one) => ordersIn('by_status', [one]).limit(rows)),
-                true,
-              )
-              .as('pages'),
-          )
-          .orderBy('id', order)
-          .limit(rows);
+  const limit = (rows: number): Promise<Claim[]> => {
+    const pages = statuses.map((one) => ordersIn('by_status', [one]).limit(rows));
+    return db.from(db.unionAll(pages, true).as('pages')).orderBy('id', order).limit(rows);
+  };
   return page({ limit }, (claim) => claim.id, size);
 }
 
