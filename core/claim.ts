@@ -3,27 +3,48 @@ import type { RefusalCode } from './refusal.ts';
 
 export type Buyer = { userId: string; name: string | null };
 
+/** One buyer's standing with one drop is looked up by this pair. */
+export type Holder = { dropId: string; userId: string };
+
 /** A claim that the gate admitted and the ledger has not yet settled. */
 export type Ticket = Buyer & { id: string; dropId: string; quantity: number };
 
-/** `claimed` is a share, `entered` a raffle entry, and `left` a place in line that its buyer gave up. */
-export type ClaimStatus = OrderStatus | 'claimed' | 'entered' | 'waiting' | 'left' | 'rejected';
+type Settled = Ticket & {
+  /** The drop's version when this claim last changed. */
+  version: number;
+  createdAt: number;
+};
 
-/** A settled ticket: one row of the ledger, under the ticket's id. */
-export type Claim = Ticket & {
-  status: ClaimStatus;
-  reason: RefusalCode | null;
+export type OrderClaim = Settled & {
+  status: OrderStatus;
   amountMinor: number;
-  /** In line, in the draw or among the shares. 0 before a draw, and where none of them applies. */
-  position: number;
   payBy: number | null;
   extensions: number;
   paidAt: number | null;
   reference: string | null;
-  /** The drop's version when this row last changed. */
-  version: number;
-  createdAt: number;
+  /** Where its buyer stood in the line or the draw. Null for an order that was bought outright. */
+  position: number | null;
 };
+
+/** Part of an envelope. Positions count its shares from 1. */
+export type ShareClaim = Settled & { status: 'claimed'; amountMinor: number; position: number };
+
+/** In a raffle that is not yet drawn. */
+export type EntryClaim = Settled & { status: 'entered' };
+
+/** In a sale's line, or with `left` given up. A position never changes, however many ahead of it leave. */
+export type PlaceClaim = Settled & { status: 'waiting' | 'left'; position: number };
+
+export type Rejection = Settled & {
+  status: 'rejected';
+  reason: RefusalCode;
+  /** Where its buyer stood in the line or the draw, if they got that far. */
+  position: number | null;
+};
+
+/** A settled ticket: one row of the ledger, under the ticket's id. A place or an entry can become an order. */
+export type Claim = OrderClaim | ShareClaim | EntryClaim | PlaceClaim | Rejection;
+export type ClaimStatus = Claim['status'];
 
 export const orderStatuses: ClaimStatus[] = ['unpaid', 'paid', 'confirmed', 'expired', 'cancelled'];
 /** These take units from the stock, and count toward a group's cap. */
@@ -31,30 +52,9 @@ export const holdingStatuses: ClaimStatus[] = ['unpaid', 'paid', 'confirmed', 'c
 /** A buyer has at most one claim in these for each drop. */
 export const liveStatuses: ClaimStatus[] = [...holdingStatuses, 'entered', 'waiting'];
 
-export const isOrder = (claim: Claim): boolean => orderStatuses.includes(claim.status);
+export const isOrder = (claim: Claim): claim is OrderClaim => orderStatuses.includes(claim.status);
 export const holdsUnits = (claim: Claim): boolean => holdingStatuses.includes(claim.status);
 export const isLive = (claim: Claim): boolean => liveStatuses.includes(claim.status);
 
 /** A drop id holds no space, so the pair cannot be read two ways. */
-export const holderKey = (of: { dropId: string; userId: string }): string => `${of.dropId} ${of.userId}`;
-
-/** The row for a ticket, before any rule has decided on it. */
-export function blankClaim(ticket: Ticket, now: number): Claim {
-  return {
-    id: ticket.id,
-    dropId: ticket.dropId,
-    userId: ticket.userId,
-    name: ticket.name,
-    quantity: ticket.quantity,
-    status: 'rejected',
-    reason: null,
-    amountMinor: 0,
-    position: 0,
-    payBy: null,
-    extensions: 0,
-    paidAt: null,
-    reference: null,
-    version: 0,
-    createdAt: now,
-  };
-}
+export const holderKey = ({ dropId, userId }: Holder): string => `${dropId} ${userId}`;

@@ -1,22 +1,15 @@
 import type { SaleState } from './api/sales.ts';
+import type { Phase } from './phases.ts';
+import { stateIn } from './state.ts';
 
 export type Kind = 'sale' | 'envelope';
 
-/**
- * `unfunded` awaits its sender's payment and `scheduled` its announcement. `running` takes tickets,
- * `drawing` turns entries into outcomes, and `closed` awaits unpaid orders. The last two have no gate.
- */
-export type Phase = 'unfunded' | 'scheduled' | 'running' | 'drawing' | 'closed' | 'finished' | 'deleted';
-
-/** What the shared pipeline asks of every kind. */
+/** What the way from path to row asks of every kind. */
 type Terms = {
   currency: string;
   visibleAt: number | null;
   maxPerBuyer: number;
-  admitPerSecond: number | null;
   mode: 'first_come' | 'raffle';
-  challenge: boolean;
-  rehearsal: boolean;
 };
 
 export type SaleTerms = Terms & {
@@ -27,7 +20,10 @@ export type SaleTerms = Terms & {
   priceMinor: number;
   listPriceMinor: number | null;
   payWithinSeconds: number | null;
+  admitPerSecond: number | null;
   waitlist: boolean;
+  challenge: boolean;
+  rehearsal: boolean;
   /** A raffle's secret, made once when the sale is created. */
   seed: string;
 };
@@ -43,45 +39,62 @@ export type EnvelopeTerms = Terms & {
 };
 
 /** Running totals over a drop's claims, kept in step by the transaction that changes them. */
-export type Counts = {
-  claims: number;
-  /** The last position given out: in a sale's line, or among an envelope's shares. */
-  positions: number;
-  waiting: number;
-  unpaidUnits: number;
-  paidUnits: number;
-  claimedMinor: number;
-  refundedMinor: number;
-  luckiestMinor: number;
-  luckiestPosition: number;
+export const noCounts = {
+  sale: {
+    claims: 0,
+    /** The last position given out in its line or draw. */
+    positions: 0,
+    waiting: 0,
+    unpaidUnits: 0,
+    paidUnits: 0,
+  },
+  envelope: {
+    claims: 0,
+    /** The position of the last share. */
+    positions: 0,
+    claimedMinor: 0,
+    refundedMinor: 0,
+    luckiestMinor: 0,
+    luckiestPosition: 0,
+  },
 };
 
-type DropOf<OfKind extends Kind, OfTerms> = {
+type Pool = {
   /** With its kind in front, as in `sale:shoes`, since each kind has its own ids. */
   id: string;
-  kind: OfKind;
+  /** How many transactions have changed it. */
   version: number;
   phase: Phase;
   stock: number;
   remaining: number;
-  paused: boolean;
   startsAt: number;
   endsAt: number;
-  /** No unpaid order falls due before this. */
-  payDueAt: number | null;
-  /** With its kind in front, like `id`. The cap counts within one `groupPeriod`, such as a day. */
+  /** With its kind in front, like `id`. */
   groupId: string | null;
-  groupPeriod: string;
-  senderId: string | null;
-  terms: OfTerms;
-  counts: Counts;
   createdAt: number;
   updatedAt: number;
 };
 
-export type SaleDrop = DropOf<'sale', SaleTerms>;
-export type EnvelopeDrop = DropOf<'envelope', EnvelopeTerms>;
+export type SaleDrop = Pool & {
+  kind: 'sale';
+  paused: boolean;
+  /** No unpaid order expires before this. Null when none is unpaid. */
+  payDueAt: number | null;
+  terms: SaleTerms;
+  counts: typeof noCounts.sale;
+};
+
+export type EnvelopeDrop = Pool & {
+  kind: 'envelope';
+  senderId: string;
+  /** In a campaign, the day whose limit its shares count toward. */
+  groupPeriod: string | null;
+  terms: EnvelopeTerms;
+  counts: typeof noCounts.envelope;
+};
+
 export type Drop = SaleDrop | EnvelopeDrop;
+export type DropOfKind<Of extends Kind> = Extract<Drop, { kind: Of }>;
 
 /** A drop with the tickets that its gate has admitted and the ledger has not yet settled. */
 export type Snapshot<Of extends Drop = Drop> = { drop: Of; queuedUnits: number; queuedTickets: number };
@@ -95,41 +108,23 @@ export const withoutQueue = <Of extends Drop>(drop: Of): Snapshot<Of> => ({
   queuedTickets: 0,
 });
 
-/** What every drop starts with, beside its own terms. */
-export function blankDrop(id: string, now: number): Omit<Drop, 'kind' | 'terms'> {
-  return {
-    id,
-    version: 0,
-    phase: 'running',
-    stock: 0,
-    remaining: 0,
-    paused: false,
-    startsAt: now,
-    endsAt: now,
-    payDueAt: null,
-    groupId: null,
-    groupPeriod: '',
-    senderId: null,
-    counts: {
-      claims: 0,
-      positions: 0,
-      waiting: 0,
-      unpaidUnits: 0,
-      paidUnits: 0,
-      claimedMinor: 0,
-      refundedMinor: 0,
-      luckiestMinor: 0,
-      luckiestPosition: 0,
-    },
-    createdAt: now,
-    updatedAt: now,
-  };
-}
+/** What a drop of either kind starts with. */
+export const newPool = (id: string, now: number): Omit<Pool, 'startsAt' | 'endsAt' | 'groupId'> => ({
+  id,
+  version: 0,
+  phase: 'running',
+  stock: 0,
+  remaining: 0,
+  createdAt: now,
+  updatedAt: now,
+});
 
-export const hasGate = (drop: Pick<Drop, 'phase'>): boolean =>
-  drop.phase !== 'finished' && drop.phase !== 'deleted';
-export const takesTickets = (drop: Drop): boolean => drop.phase === 'running' || drop.phase === 'scheduled';
 export const isVisible = (drop: Drop, now: number): boolean => (drop.terms.visibleAt ?? 0) <= now;
+export const isPaused = (drop: Drop): boolean => drop.kind === 'sale' && drop.paused;
+export const isRehearsal = (drop: Drop): boolean => drop.kind === 'sale' && drop.terms.rehearsal;
+export const waitingIn = (drop: Drop): number => (drop.kind === 'sale' ? drop.counts.waiting : 0);
+
+/** An envelope that nobody has paid for never opens. */
 export const opensAt = (drop: Drop): number => (drop.phase === 'unfunded' ? drop.endsAt : drop.startsAt);
 
 /** A raffle's entries take no units, so its gate never sells out. */
@@ -140,10 +135,8 @@ export const available = ({ drop, queuedUnits }: Snapshot): number =>
 
 export function stateOf(snapshot: Snapshot, now: number): SaleState {
   const { drop } = snapshot;
-  if (now >= drop.endsAt) return 'ended';
-  if (now < opensAt(drop)) return 'upcoming';
-  if (drop.paused) return 'paused';
-  return reservesUnits(drop) && available(snapshot) === 0 ? 'sold_out' : 'open';
+  const hasRoom = !reservesUnits(drop) || available(snapshot) > 0;
+  return stateIn({ opensAt: opensAt(drop), endsAt: drop.endsAt, paused: isPaused(drop), hasRoom }, now);
 }
 
 /** The crowd that is still polling when a drop closes gets its answers from the gate, not from MySQL. */
@@ -159,8 +152,8 @@ export function dueAt(drop: Drop): number | null {
     case 'drawing':
       return drop.endsAt;
     case 'closed':
-      if (drop.counts.unpaidUnits > 0) return null;
-      return drop.updatedAt + (drop.counts.waiting > 0 ? 0 : LINGER_MS);
+      if (drop.kind === 'sale' && drop.counts.unpaidUnits > 0) return null;
+      return drop.updatedAt + (waitingIn(drop) > 0 ? 0 : LINGER_MS);
     case 'deleted':
       return drop.updatedAt;
     case 'finished':
@@ -170,7 +163,7 @@ export function dueAt(drop: Drop): number | null {
 
 /** From when the drop is in public lists and on the stream. An envelope outside a campaign never is. */
 export function listedAt(drop: Drop): number | null {
-  const calledOff = drop.endsAt < (drop.terms.visibleAt ?? -Infinity);
-  if (drop.phase === 'deleted' || drop.terms.rehearsal || calledOff) return null;
-  return drop.terms.visibleAt ?? (drop.senderId === null ? 0 : null);
+  const endedUnseen = drop.endsAt < (drop.terms.visibleAt ?? -Infinity);
+  if (drop.phase === 'deleted' || isRehearsal(drop) || endedUnseen) return null;
+  return drop.terms.visibleAt ?? (drop.kind === 'sale' ? 0 : null);
 }

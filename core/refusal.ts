@@ -1,38 +1,46 @@
-/** Every way to say no, with its HTTP status and the sentence used when there is nothing more to tell. */
-export const refusals = {
-  invalid: [400, 'The request is not valid.'],
-  unauthenticated: [401, 'Send a valid token as "Authorization: Bearer <token>".'],
-  bad_path: [403, 'This path has expired or belongs to someone else. Ask for a new one.'],
-  forbidden: [403, 'This is not allowed.'],
-  not_enrolled: [403, 'Only members of the campaign may claim.'],
-  challenge_required: [403, 'Solve a fresh challenge and send it as "altcha".'],
-  not_found: [404, 'There is no such thing.'],
-  not_started: [409, 'It has not started yet.'],
-  ended: [409, 'It has ended.'],
-  paused: [409, 'It is paused.'],
-  sold_out: [409, 'None are left.'],
-  not_enough_left: [409, 'Fewer units are left than you asked for.'],
-  limit_reached: [409, 'You already hold as many as this group allows.'],
-  refund_due: [409, 'The payment cannot be accepted and must be refunded.'],
-  conflict: [409, 'This conflicts with what is stored.'],
-  too_large: [413, 'The request is too large.'],
-  rate_limited: [429, 'Too many requests. Wait, then try again.'],
-  unavailable: [503, 'The service cannot answer just now. Try again shortly.'],
+import { type Fault, type FaultArguments, faultIn } from './fault.ts';
+
+/** Every way to say no, with its HTTP status. */
+export const refusalStatuses = {
+  invalid: 400,
+  unauthenticated: 401,
+  bad_path: 403,
+  forbidden: 403,
+  not_enrolled: 403,
+  challenge_required: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  not_started: 409,
+  ended: 409,
+  paused: 409,
+  sold_out: 409,
+  not_enough_left: 409,
+  limit_reached: 409,
+  refund_due: 409,
+  conflict: 409,
+  too_large: 413,
+  rate_limited: 429,
+  internal: 500,
+  unavailable: 503,
 } as const;
 
-export type RefusalCode = keyof typeof refusals;
+export type RefusalCode = keyof typeof refusalStatuses;
 
-/** A refusal is a value: it is returned, never thrown. */
+/** A refusal is a value: it is returned, never thrown. It holds no words; whoever shows it chooses those. */
 export class Refusal {
   readonly code: RefusalCode;
-  readonly detail: string;
+  readonly faults: Fault[];
   readonly retryAfterSeconds: number;
 
-  constructor(code: RefusalCode, detail: string = refusals[code][1], retryAfterSeconds = 1) {
+  constructor(code: RefusalCode, faults: Fault[] = [], retryAfterSeconds = 1) {
     this.code = code;
-    this.detail = detail;
+    this.faults = faults;
     this.retryAfterSeconds = retryAfterSeconds;
   }
 }
 
-export const noSuch = (what: string): Refusal => new Refusal('not_found', `There is no such ${what}.`);
+/** A refusal with one cause. */
+export const refuse = (code: RefusalCode, field: string | null, ...fault: FaultArguments): Refusal =>
+  new Refusal(code, [faultIn(field, ...fault)]);
+
+export const noSuch = (kind: string): Refusal => refuse('not_found', null, 'no_such', { kind });

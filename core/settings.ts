@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { currency } from './api/fields.ts';
+import { english } from './english.ts';
 
 const required = {
   error: (issue: { input: unknown }) => (issue.input === undefined ? 'is not set' : undefined),
@@ -84,7 +85,10 @@ const serverFields = z.object({
   SECKILL_LOGIN_URL: webAddress.optional(),
   SECKILL_LIMITS: limits.default(defaultLimits),
   SECKILL_USER_ENVELOPE_MAX_MINOR: z.coerce.number('must be a whole number').int().min(1).optional(),
-  SECKILL_USER_ENVELOPE_CURRENCY: currency.optional(),
+  SECKILL_USER_ENVELOPE_CURRENCY: z
+    .string()
+    .refine((code) => currency.safeParse(code).success, english.bad_currency({}))
+    .optional(),
   SECKILL_TRUST_PROXY: z
     .string()
     .refine(

@@ -1,25 +1,22 @@
 import type { Page } from '../core/api/fields.ts';
 import type { Change } from '../core/api/operations.ts';
-import { iso } from '../core/views.ts';
+import { chunks } from '../core/collections.ts';
+import { iso } from '../core/time.ts';
 import type { Db } from './connect.ts';
-import { page, Table } from './table.ts';
+import { page } from './table.ts';
 
 export type NewChange = Omit<Change, 'id' | 'at'>;
 type ChangeRow = Omit<NewChange, 'fields'> & { at: number; fields: string };
 
-const changes = new Table<ChangeRow>('changes', {
-  at: 'number',
-  operator: 'text',
-  action: 'id',
-  subject: 'text',
-  fields: 'json',
-});
+/** A change can hold a long description twice, and this many still fit MariaDB's packet of 16 MiB. */
+const ROWS_PER_STATEMENT = 300;
 
-export function insertChanges(trx: Db, made: NewChange[], at: number): Promise<void> {
-  return changes.insert(
-    trx,
-    made.map((change) => ({ ...change, at, fields: JSON.stringify(change.fields) })),
-  );
+export async function insertChanges(trx: Db, made: NewChange[], at: number): Promise<void> {
+  for (const some of chunks(made, ROWS_PER_STATEMENT)) {
+    await trx('changes').insert(
+      some.map((change) => ({ ...change, at, fields: JSON.stringify(change.fields) })),
+    );
+  }
 }
 
 /** Newest first. */

@@ -1,10 +1,54 @@
 import type { Knex } from 'knex';
 import type { Page } from '../core/api/fields.ts';
-import { type Claim, type ClaimStatus, orderStatuses } from '../core/claim.ts';
+import {
+  type Claim,
+  type ClaimStatus,
+  type Holder,
+  type OrderClaim,
+  orderStatuses,
+  type PlaceClaim,
+  type ShareClaim,
+} from '../core/claim.ts';
+import type { RefusalCode } from '../core/refusal.ts';
 import type { Db } from './connect.ts';
 import { page, Table } from './table.ts';
 
-const claims = new Table<Claim>('claims', {
+/** Every kind of claim in one shape, as the table and the gate store it. What a kind lacks is 0 or null. */
+export type ClaimRow = Omit<OrderClaim, 'status' | 'position'> & {
+  status: ClaimStatus;
+  reason: RefusalCode | null;
+  position: number;
+};
+
+export function toClaimRow(claim: Claim): ClaimRow {
+  const any: Partial<Omit<ClaimRow, 'position'>> & { position?: number | null } = claim;
+  return {
+    id: claim.id,
+    dropId: claim.dropId,
+    userId: claim.userId,
+    name: claim.name,
+    quantity: claim.quantity,
+    status: claim.status,
+    reason: any.reason ?? null,
+    amountMinor: any.amountMinor ?? 0,
+    position: any.position ?? 0,
+    payBy: any.payBy ?? null,
+    extensions: any.extensions ?? 0,
+    paidAt: any.paidAt ?? null,
+    reference: any.reference ?? null,
+    version: claim.version,
+    createdAt: claim.createdAt,
+  };
+}
+
+/** A row has the fields of every kind, and its status says which of them count. */
+export const toClaim = (row: ClaimRow): Claim =>
+  Object.assign(row, { position: row.position || null }) as Claim;
+
+const claimsIn = async <Of extends Claim = Claim>(rows: PromiseLike<ClaimRow[]>): Promise<Of[]> =>
+  (await rows).map(toClaim) as Of[];
+
+const claims = new Table<ClaimRow>('claims', {
   id: 'id',
   dropId: 'id',
   userId: 'text',
@@ -22,11 +66,13 @@ const claims = new Table<Claim>('claims', {
   createdAt: 'number',
 });
 
-export const insertClaims = (trx: Db, created: Claim[]): Promise<void> => claims.insert(trx, created);
+export const insertClaims = (trx: Db, created: Claim[]): Promise<void> =>
+  claims.insert(trx, created.map(toClaimRow));
 
 /** Each transition is guarded by the status that it leaves. */
-export function updateClaims(trx: Db, changed: (Claim & { was: ClaimStatus })[]): Promise<void> {
-  return claims.update<{ was: ClaimStatus }>(trx, changed, {
+export function updateClaims(trx: Db, changed: { claim: Claim; was: ClaimStatus }[]): Promise<void> {
+  const rows = changed.map(({ claim, was }) => Object.assign(toClaimRow(claim), { was }));
+  return claims.update<{ was: ClaimStatus }>(trx, rows, {
     set: [
       'quantity',
       'status',
@@ -41,27 +87,29 @@ export function updateClaims(trx: Db, changed: (Claim & { was: ClaimStatus })[])
       'createdAt',
     ],
     extra: { was: 'text' },
-    where: 'claims.status = given.was',
+    where: 'claims.status = input.was',
   });
 }
 
 export const claimsById = (db: Db, ids: string[]): Promise<Claim[]> =>
-  claims.select(db, 'PRIMARY').whereIn('id', ids);
+  claimsIn(claims.select(db, 'PRIMARY').whereIn('id', ids));
 
 /** Every claim, live or not, of each buyer in the drop beside them. */
-export const claimsOfBuyers = (db: Db, buyers: { dropId: string; userId: string }[]): Promise<Claim[]> =>
-  claims.matching(db, 'one_per_buyer', ['userId', 'dropId'], buyers);
+export const claimsOfBuyers = (db: Db, buyers: Holder[]): Promise<Claim[]> =>
+  claimsIn(claims.matching(db, 'one_per_buyer', ['userId', 'dropId'], buyers));
+
+type InTurn = { unpaid: OrderClaim; waiting: PlaceClaim };
 
 /** For each drop, the first claims of a status: unpaid orders by deadline, or the line by position. */
-export function firstInTurn(
+export function firstInTurn<Status extends keyof InTurn>(
   db: Db,
-  status: ClaimStatus,
+  status: Status,
   wanted: { dropId: string; limit: number }[],
-): Promise<Claim[]> {
+): Promise<InTurn[Status][]> {
   const queries = wanted.map(({ dropId, limit }) =>
     claims.select(db, 'by_turn').where({ drop_id: dropId, status }).orderBy('turn').limit(limit),
   );
-  return db.unionAll(queries, true) as Promise<Claim[]>;
+  return claimsIn(db.unionAll(queries, true) as Promise<ClaimRow[]>);
 }
 
 /** The claims that changed after a version of their drop, oldest change first. */
@@ -80,9 +128,9 @@ export async function* claimsSince(
       .whereRaw('(version > ? OR (version = ? AND id > ?))', [last.version, last.version, last.id])
       .orderBy(['version', 'id'])
       .limit(size);
-    yield chunk;
+    yield chunk.map(toClaim);
     if (chunk.length < size) return;
-    last = chunk.at(-1) as Claim;
+    last = chunk.at(-1) as ClaimRow;
   }
 }
 
@@ -94,7 +142,7 @@ export function listOrders(
   filter: OrderFilter,
   order: 'asc' | 'desc',
   size?: number,
-): Promise<Page<Claim>> {
+): Promise<Page<OrderClaim>> {
   const { dropId, userId, status, after } = filter;
   const statuses = status ? [status] : orderStatuses;
   const ordersIn = (index: string, wanted: ClaimStatus[]): Knex.QueryBuilder => {
@@ -109,25 +157,51 @@ export function listOrders(
   // A sale's few unpaid orders are best sorted, and its many are best picked from everyone's.
   const bySaleAndStatus = status === 'unpaid' ? 'by_turn, by_status' : 'by_turn';
   const index = (userId && 'one_per_buyer') || (dropId && (status ? bySaleAndStatus : 'by_drop'));
-  if (index) return page(ordersIn(index, statuses), (claim) => claim.id, size);
 
   // Across all sales, a page of each status is read, since any number of other rows may lie between.
-  const limit = (rows: number): Promise<Claim[]> => {
+  const acrossSales = (rows: number): Promise<ClaimRow[]> => {
     const pages = statuses.map((one) => ordersIn('by_status', [one]).limit(rows));
     return db.from(db.unionAll(pages, true).as('pages')).orderBy('id', order).limit(rows);
   };
+  const limit = (rows: number): Promise<OrderClaim[]> =>
+    claimsIn(index ? ordersIn(index, statuses).limit(rows) : acrossSales(rows));
   return page({ limit }, (claim) => claim.id, size);
 }
 
-export function listShares(db: Db, dropId: string, afterPosition: number): Promise<Page<Claim>> {
+export function listShares(db: Db, dropId: string, afterPosition: number): Promise<Page<ShareClaim>> {
   const query = claims.select(db, 'by_turn').where({ drop_id: dropId, status: 'claimed' });
-  return page(query.where('turn', '>', afterPosition).orderBy('turn'), (claim) => String(claim.position));
+  const limit = (rows: number): Promise<ShareClaim[]> =>
+    claimsIn(query.where('turn', '>', afterPosition).orderBy('turn').limit(rows));
+  return page({ limit }, (share) => String(share.position));
 }
 
-/** A raffle's entries: those that are drawn, in their order, after those that are not yet. */
-export function entryIds(db: Db, dropId: string): Promise<string[]> {
-  const entries = db('claims').where('drop_id', dropId).whereRaw(`(status = 'entered' OR position > 0)`);
-  return entries.orderBy('position').pluck('id');
+/** Of a raffle's claims, those that are or were entries. The rest are tickets that were turned down. */
+const IS_ENTRY = `(status = 'entered' OR position <> 0)`;
+const ENTRIES_PER_QUERY = 10_000;
+
+/** A raffle's entries in the order of their ids, each with its rank once it has been served. */
+export async function* entriesOf(
+  db: Db,
+  dropId: string,
+): AsyncGenerator<{ id: string; rank: number | null }[]> {
+  for (let after = ''; ; ) {
+    const entries: { id: string; rank: number | null }[] = await db
+      .select(db.raw('id, NULLIF(position, 0) AS `rank`'))
+      .fromRaw('claims FORCE INDEX (by_drop)')
+      .where('drop_id', dropId)
+      .where('id', '>', after)
+      .whereRaw(IS_ENTRY)
+      .orderBy('id')
+      .limit(ENTRIES_PER_QUERY);
+    yield entries;
+    if (entries.length < ENTRIES_PER_QUERY) return;
+    after = entries.at(-1)?.id as string;
+  }
+}
+
+export async function entryIdOf(db: Db, { dropId, userId }: Holder): Promise<string | undefined> {
+  const own = claims.select(db, 'one_per_buyer').where({ user_id: userId, drop_id: dropId });
+  return (await own.whereRaw(IS_ENTRY).limit(1))[0]?.id;
 }
 
 export const eraseClaims = (db: Db, dropId: string, limit: number): Promise<number> =>

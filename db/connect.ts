@@ -1,6 +1,8 @@
 import type { EventEmitter } from 'node:events';
 import type { Socket } from 'node:net';
 import knex, { type Knex } from 'knex';
+import { Outage } from '../core/outage.ts';
+import { isConflict } from './errors.ts';
 
 /** A pool or a transaction. */
 export type Db = Knex;
@@ -10,7 +12,8 @@ export type Db = Knex;
  * link that has gone silent fails its query.
  */
 const SILENCE_SECONDS = 5;
-const LOCK_WAIT_SECONDS = 2;
+/** The least that MySQL allows. A transaction that waits holds its other locks meanwhile. */
+const LOCK_WAIT_SECONDS = 1;
 
 type Connection = EventEmitter & { stream: Socket; promise(): { query(sql: string): Promise<unknown> } };
 
@@ -19,7 +22,7 @@ async function prepare(connection: Connection, silenceSeconds: number): Promise<
   // nothing would hear the error, and that ends the process.
   connection.stream.prependOnceListener('error', () => connection.on('error', () => {}));
   connection.stream.setTimeout(silenceSeconds * 1000, () =>
-    connection.stream.destroy(new Error(`MySQL was silent for ${silenceSeconds} s`)),
+    connection.stream.destroy(new Outage(`MySQL was silent for ${silenceSeconds} s`)),
   );
   await connection.promise().query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED');
   await connection.promise().query(
@@ -63,9 +66,6 @@ export function connectDb(url: string, { patient = false } = {}): Db {
   });
 }
 
-// A deadlock, a lock wait that ran out, MariaDB's changed record, and a duplicate key: the last means
-// that the work did not know of a row, and it will on the next try.
-const WORTH_RETRYING = new Set([1213, 1205, 1020, 1062]);
 const MAX_ATTEMPTS = 4;
 
 /** Runs `work` in a transaction, and again from the start after a conflict with another one. */
@@ -77,7 +77,7 @@ export async function transact<Value>(
     try {
       return await db.transaction((trx) => work(trx, attempt));
     } catch (error) {
-      if (attempt === MAX_ATTEMPTS || !WORTH_RETRYING.has((error as { errno: number }).errno)) throw error;
+      if (attempt === MAX_ATTEMPTS || !isConflict(error)) throw error;
     }
   }
 }

@@ -1,15 +1,13 @@
 import type { Knex } from 'knex';
-import type { Page } from '../core/api/fields.ts';
+import { DROP_CURSOR, type Page } from '../core/api/fields.ts';
 import type { SaleState } from '../core/api/sales.ts';
 import type { Drop, EnvelopeDrop, Kind, SaleDrop } from '../core/drop.ts';
+import { statesByPrecedence } from '../core/state.ts';
 import type { Db } from './connect.ts';
 import { type DropRow, drops, toDrop } from './drops.ts';
 import { page } from './table.ts';
 
 type Query = Knex.QueryBuilder<Record<string, unknown>, DropRow[]>;
-
-/** A cursor is the start and the id of the last drop on a page. */
-export const DROP_CURSOR = /^(-?\d{1,15})\.([a-z]+:[a-z0-9_-]{1,64})$/;
 
 async function byStart<Of extends Drop>(
   query: Query,
@@ -29,15 +27,20 @@ async function byStart<Of extends Drop>(
   return { items: rows.items.map(toDrop) as Of[], next: rows.next };
 }
 
-const STARTED = 'starts_at <= :now AND ends_at > :now';
-const HAS_UNITS = `(remaining > 0 OR JSON_VALUE(terms, '$.mode') = 'raffle')`;
-const IN_STATE: Record<SaleState, string> = {
-  upcoming: 'starts_at > :now',
-  open: `${STARTED} AND NOT paused AND ${HAS_UNITS}`,
-  sold_out: `${STARTED} AND NOT paused AND NOT ${HAS_UNITS}`,
-  paused: `${STARTED} AND paused`,
-  ended: 'ends_at <= :now',
+const HAS_ROOM = `(remaining > 0 OR JSON_VALUE(terms, '$.mode') = 'raffle')`;
+/** The conditions of core/state.ts, each with its opposite in a form that an index can serve. */
+const CONDITIONS: Record<SaleState, [holds: string, fails: string]> = {
+  ended: ['ends_at <= :now', 'ends_at > :now'],
+  upcoming: ['starts_at > :now', 'starts_at <= :now'],
+  paused: ['paused', 'NOT paused'],
+  sold_out: [`NOT ${HAS_ROOM}`, HAS_ROOM],
+  open: ['TRUE', 'FALSE'],
 };
+
+function inState(state: SaleState): string {
+  const earlier = statesByPrecedence.slice(0, statesByPrecedence.indexOf(state));
+  return [...earlier.map((other) => CONDITIONS[other][1]), CONDITIONS[state][0]].join(' AND ');
+}
 
 const NAMES = [
   ...['id', 'group_id'].map((column) => `SUBSTRING_INDEX(${column}, ':', -1)`),
@@ -57,7 +60,7 @@ export function publicSales(
   now: number,
 ): Promise<Page<SaleDrop>> {
   const query = drops.select(db).where('kind', 'sale').where('listed_at', '<=', now);
-  if (state) query.whereRaw(IN_STATE[state], { now });
+  if (state) query.whereRaw(inState(state), { now });
   if (groupId) query.where('group_id', groupId);
   return byStart(query, state === 'ended' ? 'desc' : 'asc', after);
 }
@@ -69,7 +72,7 @@ export function allDrops<Of extends Drop>(
   { state, words, groupId, after }: SaleFilter & { words?: string },
 ): Promise<Page<Of>> {
   const query = drops.select(db).where('kind', kind).whereNot('phase', 'deleted');
-  if (state) query.whereRaw(IN_STATE[state], { now: Date.now() });
+  if (state) query.whereRaw(inState(state), { now: Date.now() });
   if (words) query.whereRaw(`(${HAS_WORDS})`, { words });
   if (groupId) query.where('group_id', groupId);
   return byStart(query, 'desc', after);

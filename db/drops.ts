@@ -1,11 +1,15 @@
 import type { Knex } from 'knex';
-import { type Drop, dueAt, listedAt, type Phase } from '../core/drop.ts';
+import { type Drop, dueAt, isPaused, type Kind, listedAt, noCounts, type SaleDrop } from '../core/drop.ts';
+import { gatedPhases, type Phase } from '../core/phases.ts';
 import type { Db } from './connect.ts';
-import type { Fields } from './given.ts';
-import { Table } from './table.ts';
+import type { Fields } from './input-table.ts';
+import { locked, type Locking, Table } from './table.ts';
 
-export type DropRow = Omit<Drop, 'paused' | 'terms' | 'counts'> & {
+export type DropRow = Omit<SaleDrop, 'kind' | 'paused' | 'terms' | 'counts'> & {
+  kind: Kind;
   paused: number;
+  senderId: string | null;
+  groupPeriod: string;
   terms: string;
   counts: string;
   listedAt: number | null;
@@ -35,22 +39,32 @@ const fields: Fields<DropRow> = {
 };
 export const drops = new Table<DropRow>('drops', fields);
 
+/** Both kinds share the table, and a row has a value for every column and total of either. */
 const toRow = (drop: Drop): DropRow => ({
+  payDueAt: null,
+  senderId: null,
   ...drop,
-  paused: Number(drop.paused),
+  paused: Number(isPaused(drop)),
+  groupPeriod: (drop.kind === 'envelope' && drop.groupPeriod) || '',
   terms: JSON.stringify(drop.terms),
-  counts: JSON.stringify(drop.counts),
+  counts: JSON.stringify({ ...noCounts.sale, ...noCounts.envelope, ...drop.counts }),
   listedAt: listedAt(drop),
   dueAt: dueAt(drop),
 });
 
-export const toDrop = ({ listedAt: _listedAt, dueAt: _dueAt, ...row }: DropRow): Drop =>
-  ({
-    ...row,
-    paused: row.paused === 1,
-    terms: JSON.parse(row.terms),
-    counts: JSON.parse(row.counts),
-  }) as Drop;
+export function toDrop({
+  listedAt: _listedAt,
+  dueAt: _dueAt,
+  paused,
+  payDueAt,
+  senderId,
+  groupPeriod,
+  ...row
+}: DropRow): Drop {
+  const own =
+    row.kind === 'sale' ? { paused: paused === 1, payDueAt } : { senderId, groupPeriod: groupPeriod || null };
+  return { ...row, ...own, terms: JSON.parse(row.terms), counts: JSON.parse(row.counts) } as Drop;
+}
 
 const withIds = (db: Db, ids: string[]): Knex.QueryBuilder<Record<string, unknown>, DropRow[]> =>
   drops.select(db, 'PRIMARY').whereIn('id', ids).orderBy('id');
@@ -59,8 +73,8 @@ export const readDrops = async (db: Db, ids: string[]): Promise<Drop[]> =>
   (await withIds(db, ids)).map(toDrop);
 
 /** In id order, the one order in which every transaction takes these locks. */
-export const lockDrops = async (trx: Db, ids: string[]): Promise<Drop[]> =>
-  (await withIds(trx, ids).forUpdate()).map(toDrop);
+export const lockDrops = async (trx: Db, ids: string[], locking: Locking): Promise<Drop[]> =>
+  (await locked(withIds(trx, ids), locking)).map(toDrop);
 
 export const insertDrops = (trx: Db, created: Drop[]): Promise<void> => drops.insert(trx, created.map(toRow));
 
@@ -76,8 +90,8 @@ export function updateDrops(trx: Db, changed: { drop: Drop; taken: number }[]): 
     {
       set: written,
       extra: { taken: 'number' },
-      also: 'drops.remaining = drops.remaining - given.taken',
-      where: 'drops.remaining >= given.taken AND drops.version = given.version - 1',
+      also: 'drops.remaining = drops.remaining - input.taken',
+      where: 'drops.remaining >= input.taken AND drops.version = input.version - 1',
     },
   );
 }
@@ -93,7 +107,6 @@ export const idsWithPaymentsDue = (db: Db, now: number, limit: number): Promise<
 /** What a gate must agree with. */
 export type DropVersion = Pick<Drop, 'id' | 'version' | 'phase' | 'remaining'>;
 const versions = (db: Db): Knex.QueryBuilder => db('drops').select('id', 'version', 'phase', 'remaining');
-export const GATED: Phase[] = ['unfunded', 'scheduled', 'running', 'drawing', 'closed'];
 
 export const versionsOf = (db: Db, ids: string[]): Promise<DropVersion[]> => versions(db).whereIn('id', ids);
 
@@ -103,7 +116,8 @@ export const OVERLAP_MS = 3000;
 export const idsChangedSince = (db: Db, since: number): Promise<string[]> =>
   db('drops').where('updated_at', '>=', since).pluck('id');
 
-export const idsWithGates = (db: Db): Promise<string[]> => db('drops').whereIn('phase', GATED).pluck('id');
+export const idsWithGates = (db: Db): Promise<string[]> =>
+  db('drops').whereIn('phase', gatedPhases).pluck('id');
 
 export async function eraseDrop(db: Db, { id, version }: Drop): Promise<void> {
   await db('drops').where({ id, version }).delete();

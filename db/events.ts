@@ -1,7 +1,7 @@
 import type { Page } from '../core/api/fields.ts';
 import type { EventStatus, StoredEvent } from '../core/api/operations.ts';
 import { idPrefixAt } from '../core/ids.ts';
-import { isoOrNull } from '../core/views.ts';
+import { isoOrNull } from '../core/time.ts';
 import { type Db, transact } from './connect.ts';
 import { page, Table } from './table.ts';
 

@@ -1,8 +1,9 @@
+import type { Knex } from 'knex';
 import type { CampaignInput } from '../core/api/campaigns.ts';
 import type { Page } from '../core/api/fields.ts';
 import { holdingStatuses } from '../core/claim.ts';
 import type { Db } from './connect.ts';
-import { page, Table } from './table.ts';
+import { locked, type Locking, page, Table } from './table.ts';
 
 /** Drops with one cap per buyer across them: the sizes of a product, or the envelopes of a campaign. */
 export type Group = { id: string; cap: number; membersOnly: boolean; campaign: CampaignInput | null };
@@ -12,13 +13,8 @@ export type Member = { groupId: string; userId: string };
 export const memberKey = ({ groupId, userId }: Member): string => `${groupId} ${userId}`;
 
 type GroupRow = { id: string; cap: number; membersOnly: number; campaign: string | null };
-const groups = new Table<GroupRow>('drop_groups', {
-  id: 'id',
-  cap: 'number',
-  membersOnly: 'number',
-  campaign: 'json',
-});
-const members = new Table<Member>('members', { groupId: 'id', userId: 'text' });
+const groups = (db: Db): Knex.QueryBuilder<Record<string, unknown>, GroupRow[]> =>
+  db('drop_groups').select('id', 'cap', 'members_only as membersOnly', 'campaign');
 
 const toGroup = (row: GroupRow): Group => ({
   ...row,
@@ -27,11 +23,16 @@ const toGroup = (row: GroupRow): Group => ({
 });
 
 export const readGroups = async (db: Db, ids: string[]): Promise<Group[]> =>
-  (await groups.select(db).whereIn('id', ids)).map(toGroup);
+  (await groups(db).whereIn('id', ids)).map(toGroup);
 
 /** In id order, and after the locks on drops. */
-export const lockGroups = async (trx: Db, ids: string[]): Promise<Group[]> =>
-  (await groups.select(trx, 'PRIMARY').whereIn('id', ids).orderBy('id').forUpdate()).map(toGroup);
+export const lockGroups = async (trx: Db, ids: string[], locking: Locking = 'wait'): Promise<Group[]> =>
+  (
+    await locked(
+      groups(trx).fromRaw('drop_groups FORCE INDEX (PRIMARY)').whereIn('id', ids).orderBy('id'),
+      locking,
+    )
+  ).map(toGroup);
 
 export async function saveGroups(trx: Db, saved: Group[]): Promise<void> {
   const rows = saved.map(({ id, cap, membersOnly, campaign }) => ({
@@ -50,7 +51,7 @@ export async function saveGroups(trx: Db, saved: Group[]): Promise<void> {
 }
 
 export async function listCampaigns(db: Db, after = ''): Promise<Page<Group>> {
-  const query = groups.select(db).whereNotNull('campaign').where('id', '>', after).orderBy('id');
+  const query = groups(db).whereNotNull('campaign').where('id', '>', after).orderBy('id');
   const { items, next } = await page(query, (row) => row.id);
   return { items: items.map(toGroup), next };
 }
@@ -72,17 +73,24 @@ export function spendingOf(db: Db, groupIds: string[]): Promise<Spending[]> {
     .groupBy('group_id');
 }
 
-export type Holding = Member & { dropId: string; groupPeriod: string };
+export type Holding = Member & { dropId: string; groupPeriod: string | null };
 
 /** What these buyers hold in these groups. */
 export function holdingsOf(db: Db, groupIds: string[], userIds: string[]): Promise<Holding[]> {
   return db
-    .select('user_id as userId', 'drop_id as dropId', 'group_id as groupId', 'group_period as groupPeriod')
+    .select(
+      'user_id as userId',
+      'drop_id as dropId',
+      'group_id as groupId',
+      db.raw(`NULLIF(group_period, '') AS groupPeriod`),
+    )
     .fromRaw('claims FORCE INDEX (one_per_buyer) STRAIGHT_JOIN drops ON drops.id = claims.drop_id')
     .whereIn('user_id', userIds)
     .whereIn('status', holdingStatuses)
     .whereIn('group_id', groupIds) as Promise<Holding[]>;
 }
+
+const members = new Table<Member>('members', { groupId: 'id', userId: 'text' });
 
 export const membersAmong = (db: Db, candidates: Member[]): Promise<Member[]> =>
   members.matching(db, 'PRIMARY', ['groupId', 'userId'], candidates);

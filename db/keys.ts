@@ -1,20 +1,16 @@
 import type { Operator } from '../core/roles.ts';
 import type { Db } from './connect.ts';
-import { Table } from './table.ts';
 
 export type KeyRow = Operator & { hash: string; createdAt: number; revokedAt: number | null };
 
-const keys = new Table<KeyRow>('operator_keys', {
-  name: 'text',
-  role: 'id',
-  hash: 'id',
-  createdAt: 'number',
-  revokedAt: 'number',
-});
+export const readKeys = (db: Db): Promise<KeyRow[]> =>
+  db('operator_keys')
+    .select('name', 'role', 'hash', 'created_at as createdAt', 'revoked_at as revokedAt')
+    .orderBy('name');
 
-export const readKeys = (db: Db): Promise<KeyRow[]> => keys.select(db).orderBy('name');
-
-export const insertKey = (trx: Db, key: KeyRow): Promise<void> => keys.insert(trx, [key]);
+export async function insertKey(trx: Db, { name, role }: Operator, hash: string, now: number): Promise<void> {
+  await trx('operator_keys').insert({ name, role, hash, created_at: now });
+}
 
 /** Whether there was such a key in use. */
 export const markRevoked = async (trx: Db, name: string, now: number): Promise<boolean> =>

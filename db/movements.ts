@@ -1,19 +1,23 @@
 import type { Page } from '../core/api/fields.ts';
-import type { Movement } from '../core/api/orders.ts';
+import type { Movement, RefundReason } from '../core/api/orders.ts';
 import { withoutKind } from '../core/drop.ts';
 import { idPrefixAt, timeOfId } from '../core/ids.ts';
-import { iso } from '../core/views.ts';
+import { iso } from '../core/time.ts';
 import type { Db } from './connect.ts';
 import { page, Table } from './table.ts';
 
-/** What money moved for: an order or a share, or with an empty `claimId` the envelope itself. */
-export type Subject = { dropId: string; claimId: string };
+/** What money moved for: an order or a share, or else the envelope itself. */
+export type Subject = { dropId: string; claimId: string | null };
 
 export type MovementRow = Subject &
   Pick<Movement, 'id' | 'type' | 'userId' | 'amountMinor' | 'currency'> & {
     reference: string | null;
-    reason: Required<Movement>['reason'] | null;
+    reason: RefundReason | null;
   };
+
+// The column takes no NULL, so a line about no claim has the empty text there.
+const stored = <Row extends Subject>(row: Row): Row => (row.claimId === null ? { ...row, claimId: '' } : row);
+const loaded = (row: MovementRow): MovementRow => ({ ...row, claimId: row.claimId || null });
 
 const movements = new Table<MovementRow>('movements', {
   id: 'id',
@@ -37,17 +41,18 @@ export function toMovement(row: MovementRow): Movement {
     amountMinor: row.amountMinor,
     currency: row.currency,
     ...(row.dropId.startsWith('sale:')
-      ? { saleId: dropId, orderId: row.claimId }
-      : { envelopeId: dropId, shareId: row.claimId || undefined }),
+      ? { saleId: dropId, orderId: row.claimId ?? undefined }
+      : { envelopeId: dropId, shareId: row.claimId ?? undefined }),
     reference: row.reference ?? undefined,
     reason: row.reason ?? undefined,
   };
 }
 
-export const insertMovements = (trx: Db, rows: MovementRow[]): Promise<void> => movements.insert(trx, rows);
+export const insertMovements = (trx: Db, rows: MovementRow[]): Promise<void> =>
+  movements.insert(trx, rows.map(stored));
 
-export const movementsFor = (db: Db, subjects: Subject[]): Promise<MovementRow[]> =>
-  movements.matching(db, 'by_subject', ['dropId', 'claimId'], subjects);
+export const movementsFor = async (db: Db, subjects: Subject[]): Promise<MovementRow[]> =>
+  (await movements.matching(db, 'by_subject', ['dropId', 'claimId'], subjects.map(stored))).map(loaded);
 
 export type StatementFilter = { from?: number; to?: number; type?: Movement['type']; after?: string };
 
@@ -60,5 +65,5 @@ export async function listMovements(db: Db, filter: StatementFilter, size?: numb
   if (to !== undefined) query.where('id', '<', idPrefixAt(to));
   if (after) query.where('id', '>', after);
   const { items, next } = await page(query.orderBy('id'), (row) => row.id, size);
-  return { items: items.map(toMovement), next };
+  return { items: items.map(loaded).map(toMovement), next };
 }

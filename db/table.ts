@@ -2,7 +2,7 @@ import type { Knex } from 'knex';
 import { PAGE_SIZE, type Page } from '../core/api/fields.ts';
 import { chunks } from '../core/collections.ts';
 import type { Db } from './connect.ts';
-import { columnOf, type Fields, given } from './given.ts';
+import { columnOf, type Fields, inputTable } from './input-table.ts';
 
 /** Keeps one statement well below the smallest default packet limit, MariaDB's 16 MiB. */
 const ROWS_PER_STATEMENT = { narrow: 5000, wide: 400 };
@@ -42,10 +42,10 @@ export class Table<Row> {
     const types = Object.fromEntries(fields.map((field) => [field, this.#types[field]])) as Partial<
       Fields<Key>
     >;
-    const on = fields.map(columnOf).map((column) => `${this.#name}.${column} = given.${column}`);
+    const on = fields.map(columnOf).map((column) => `${this.#name}.${column} = input.${column}`);
     return db
       .distinct(db.raw(this.#columns))
-      .from(given(db, types, keys))
+      .from(inputTable(db, types, keys))
       .joinRaw(`STRAIGHT_JOIN ${this.#name} FORCE INDEX (${index}) ON ${on.join(' AND ')}`) as Promise<Row[]>;
   }
 
@@ -54,13 +54,15 @@ export class Table<Row> {
     const columns = this.#fields.map((field) => `\`${columnOf(field)}\``).join(', ');
     const inOrder = 'id' in this.#types ? (rows as (Row & { id: string })[]).toSorted(compareIds) : rows;
     for (const chunk of chunks(inOrder, this.#rowsPerStatement)) {
-      await db.raw(`INSERT INTO ${this.#name} (${columns}) SELECT * FROM ?`, [given(db, this.#types, chunk)]);
+      await db.raw(`INSERT INTO ${this.#name} (${columns}) SELECT * FROM ?`, [
+        inputTable(db, this.#types, chunk),
+      ]);
     }
   }
 
   /**
    * Writes `set` in each row by its id, and fails unless `where` held for all of them.
-   * `extra` adds columns to `given` for `where` and `also` to use.
+   * `extra` adds columns to `input` for `where` and `also` to use.
    */
   async update<Extra>(
     db: Db,
@@ -70,13 +72,13 @@ export class Table<Row> {
     const name = this.#name;
     const types = Object.fromEntries(guard.set.map((field) => [field, this.#types[field]]));
     const fields = { id: 'id', ...types, ...guard.extra } as Partial<Fields<Row & Extra>>;
-    const assignments = guard.set.map(columnOf).map((column) => `${name}.${column} = given.${column}`);
+    const assignments = guard.set.map(columnOf).map((column) => `${name}.${column} = input.${column}`);
     if (guard.also) assignments.push(guard.also);
     for (const chunk of chunks(rows, this.#rowsPerStatement)) {
       const [{ affectedRows }] = await db.raw(
-        `UPDATE ? STRAIGHT_JOIN ${name} FORCE INDEX (PRIMARY) ON ${name}.id = given.id
+        `UPDATE ? STRAIGHT_JOIN ${name} FORCE INDEX (PRIMARY) ON ${name}.id = input.id
           SET ${assignments.join(', ')} WHERE ${guard.where ?? 'TRUE'}`,
-        [given(db, fields, chunk)],
+        [inputTable(db, fields, chunk)],
       );
       if (affectedRows !== chunk.length) throw new Error(`A guarded update of ${name} did not match`);
     }
@@ -93,3 +95,9 @@ export async function page<Row>(
   const items = rows.slice(0, size);
   return { items, next: rows.length > size ? cursorOf(items.at(-1) as Row) : null };
 }
+
+/** What to do about a row that another transaction has locked: wait for it, or leave it out. */
+export type Locking = 'wait' | 'skip';
+
+export const locked = <Query extends Knex.QueryBuilder>(query: Query, locking: Locking): Query =>
+  (locking === 'skip' ? query.forUpdate().skipLocked() : query.forUpdate()) as Query;

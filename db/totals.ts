@@ -30,7 +30,7 @@ export function claimTotals(db: Db, dropIds: string[]): Promise<ClaimTotal[]> {
 /** Counted from the statuses, so that it does not rest on the unique index that it checks. */
 export function buyerTotals(db: Db, dropIds: string[]): Promise<BuyerTotal[]> {
   const live = `status IN (${liveStatuses.map((status) => `'${status}'`).join(', ')})`;
-  // A ticket that was rejected before its drop existed has version 0, and no gate ever hears of it.
+  // A drop's first version is 1. A ticket that was rejected before that is one that no gate ever hears of.
   const columns = `COUNT(DISTINCT IF(version > 0, user_id, NULL)) AS buyers,
     SUM(${live}) - COUNT(DISTINCT IF(${live}, user_id, NULL)) AS doubled`;
   return claimsOf(db, dropIds, columns).groupBy('drop_id') as Promise<BuyerTotal[]>;

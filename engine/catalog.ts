@@ -1,11 +1,22 @@
 import { LRUCache } from 'lru-cache';
 import { Batcher } from '../core/batcher.ts';
 import { byId, unique } from '../core/collections.ts';
-import { type Drop, hasGate, type Snapshot, withoutQueue } from '../core/drop.ts';
+import {
+  type Drop,
+  type DropOfKind,
+  isVisible,
+  type Kind,
+  type Snapshot,
+  withKind,
+  withoutQueue,
+} from '../core/drop.ts';
+import { hasGate } from '../core/phases.ts';
+import { noSuch, type Refusal } from '../core/refusal.ts';
 import type { Db } from '../db/connect.ts';
 import { readDrops } from '../db/drops.ts';
 import type { Gate } from './gate/gate.ts';
 import type { Watchlist } from './gate/watchlist.ts';
+import { unlessAway } from './outages.ts';
 
 /** A snapshot is refreshed in the background from this age, so a busy drop's readers never wait for one. */
 const REFRESH_MS = 250;
@@ -15,6 +26,9 @@ const GATELESS_MS = 2000;
 const MAX_DROPS = 20_000;
 
 type Entry = { snapshot?: Snapshot; loadedAt: number; loading?: Promise<Snapshot | undefined> };
+
+const isYoungerThan = (ms: number, { loadedAt }: Entry, now: number): boolean =>
+  loadedAt <= now && now < loadedAt + ms;
 
 /** Each process's recent view of the drops: memory over the gates, and the ledger where there is no gate. */
 export class Catalog {
@@ -33,14 +47,26 @@ export class Catalog {
     });
   }
 
-  /** At most half a second old, and without a promise when it is at hand. Undefined if there is no such drop. */
-  get(dropId: string): Snapshot | Promise<Snapshot | undefined> {
+  /** A drop as buyers see it: at most half a second old, and not there at all before it is visible. */
+  async find<Of extends Kind>(kind: Of, id: string): Promise<Snapshot<DropOfKind<Of>> | Refusal> {
+    const dropId = withKind(kind, id);
     let entry = this.#entries.get(dropId);
     if (!entry) this.#entries.set(dropId, (entry = { loadedAt: 0 }));
-    const age = Date.now() - entry.loadedAt;
-    if (entry.snapshot && age >= 0 && age < REFRESH_MS) return entry.snapshot;
-    entry.loading ??= this.#refresh(dropId, entry);
-    return entry.snapshot && age < MAX_AGE_MS ? entry.snapshot : entry.loading;
+    const now = Date.now();
+    if (!isYoungerThan(REFRESH_MS, entry, now)) entry.loading ??= this.#refresh(dropId, entry);
+    const snapshot = isYoungerThan(MAX_AGE_MS, entry, now) ? entry.snapshot : await entry.loading;
+    return snapshot && isVisible(snapshot.drop, now) ? (snapshot as Snapshot<DropOfKind<Of>>) : noSuch(kind);
+  }
+
+  /** Whether `find` would give this very snapshot again, with no need to refresh it. */
+  isCurrent(snapshot: Snapshot, now: number): boolean {
+    const entry = this.#entries.peek(snapshot.drop.id);
+    return entry?.snapshot === snapshot && isYoungerThan(REFRESH_MS, entry, now);
+  }
+
+  /** Whether this process has lately seen a drop of this id. It asks no store. */
+  knows(dropId: string): boolean {
+    return this.#entries.peek(dropId)?.snapshot !== undefined;
   }
 
   forget(dropId: string): void {
@@ -66,7 +92,7 @@ export class Catalog {
   }
 
   async #load(dropId: string): Promise<Snapshot | undefined> {
-    const snapshot = await this.#gate.snapshot(dropId).catch(() => undefined);
+    const snapshot = await unlessAway(this.#gate.snapshot(dropId));
     if (snapshot) return snapshot;
     let known = this.#gateless.get(dropId);
     if (!known) {

@@ -1,19 +1,24 @@
 // One drop of either kind, as the ledger has it.
-import { within } from '../core/deadline.ts';
-import { type Drop, hasGate, type Kind, type Snapshot, withKind, withoutQueue } from '../core/drop.ts';
+import {
+  type Drop,
+  type DropOfKind,
+  type Kind,
+  type Snapshot,
+  withKind,
+  withoutQueue,
+} from '../core/drop.ts';
+import { hasGate } from '../core/phases.ts';
 import { noSuch, Refusal } from '../core/refusal.ts';
 import { readDrops } from '../db/drops.ts';
 import type { Engine } from './engine.ts';
 import type { Book } from './ledger/book.ts';
-
-export type DropOfKind<Of extends Kind> = Extract<Drop, { kind: Of }>;
+import { ifAnsweredIn } from './outages.ts';
 
 /** A drop as the ledger has it, with what its gate has admitted beyond that. For operators, who get no cache. */
 export async function withQueue<Of extends Drop>(engine: Engine, drop: Of): Promise<Snapshot<Of>> {
-  const asked = hasGate(drop) ? engine.gate.snapshot(drop.id).catch(() => undefined) : undefined;
-  const gate = asked && (await within(500, asked, undefined));
+  const gate = hasGate(drop) && (await ifAnsweredIn(500, engine.gate.snapshot(drop.id)));
   if (!gate) return withoutQueue(drop);
-  // The two were read at different moments, in which tickets may have become rows. Their sum holds still.
+  // The gate may be behind the ledger. Units that it still counts as queued are then sold, and must not count twice.
   const soldSince = drop.stock - drop.remaining - (gate.drop.stock - gate.drop.remaining);
   const queuedUnits = Math.max(gate.queuedUnits - Math.max(soldSince, 0), 0);
   return { drop, queuedUnits, queuedTickets: gate.queuedTickets };
@@ -39,8 +44,9 @@ export function changeDrop<Of extends Kind, Value>(
   change: (book: Book, drop: DropOfKind<Of>) => Value | Promise<Value>,
 ): Promise<Value | Refusal> {
   const dropId = withKind(kind, id);
-  return engine.ledger.change<Value | Refusal>([dropId], (book) => {
+  const work = async (book: Book): Promise<Value | Refusal> => {
     const drop = existing(kind, book.drops.get(dropId));
     return drop instanceof Refusal ? drop : change(book, drop);
-  });
+  };
+  return engine.lanes.runAlone({ dropId, work }) as Promise<Value | Refusal>;
 }

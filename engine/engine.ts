@@ -4,14 +4,18 @@ import { connectDb, type Db } from '../db/connect.ts';
 import { isMigrated } from '../db/migrate.ts';
 import { Catalog } from './catalog.ts';
 import { Gate } from './gate/gate.ts';
-import { News } from './gate/news.ts';
-import { connectRedis, type RedisClient } from './gate/redis.ts';
-import { Traffic } from './gate/traffic.ts';
 import { Watchlist } from './gate/watchlist.ts';
+import type { Book } from './ledger/book.ts';
+import { Lanes } from './ledger/lanes.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { Shop } from './ledger/shop.ts';
+import { Sync } from './ledger/sync.ts';
+import { promoteLines } from './lines/line.ts';
 import type { Log } from './log.ts';
-import { Sync } from './sync.ts';
+import { Traffic } from './monitoring/traffic.ts';
+import { connectRedis, type RedisClient } from './redis/connect.ts';
+import { News } from './redis/news.ts';
+import { SharedReads } from './shared-reads.ts';
 
 /** The stores, and the parts that every process shares. */
 export type Engine = {
@@ -28,6 +32,9 @@ export type Engine = {
   sync: Sync;
   shop: Shop;
   ledger: Ledger;
+  /** For a change to one drop that no batch shares. */
+  lanes: Lanes<{ dropId: string; work(book: Book): unknown }, unknown>;
+  reads: SharedReads;
   close(): Promise<void>;
 };
 
@@ -64,7 +71,14 @@ export async function openEngine(settings: EngineSettings, log: Log): Promise<En
   const catalog = new Catalog(db, gate, watchlist);
   const sync = new Sync(db, gate);
   const shop = new Shop(db, settings, log);
-  const ledger = new Ledger({ db, shop, sync, gate, catalog, news, log });
+  const onChanged = (dropId: string): void => {
+    catalog.forget(dropId);
+    news.changed([dropId]);
+  };
+  const ledger = new Ledger({ db, shop, sync, log, beforeWrite: promoteLines, onChanged });
+  const lanes: Engine['lanes'] = new Lanes(ledger, async (book, [item]) => [await item?.work(book)], {
+    maxSize: 1,
+  });
   const close = async (): Promise<void> => {
     await within(2000, Promise.allSettled([db.destroy(), redis.quit()]), undefined);
     redis.disconnect();
@@ -83,6 +97,8 @@ export async function openEngine(settings: EngineSettings, log: Log): Promise<En
     sync,
     shop,
     ledger,
+    lanes,
+    reads: new SharedReads(500),
     close,
   };
   await checkStores(engine, failure).catch(async (error: unknown) => {

@@ -1,3 +1,4 @@
+import { inEnglish } from '../core/english.ts';
 import { Refusal } from '../core/refusal.ts';
 
 /** Something the person at the terminal can put right. It is printed as it is, without a stack trace. */
@@ -7,6 +8,6 @@ export const portTaken = (port: number): Failure =>
   new Failure(`Port ${port} is taken. Stop what listens there, or set PORT to another.`);
 
 export function unlessRefused<Value>(outcome: Value | Refusal): Value {
-  if (outcome instanceof Refusal) throw new Failure(outcome.detail);
+  if (outcome instanceof Refusal) throw new Failure(inEnglish(outcome));
   return outcome;
 }

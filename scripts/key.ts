@@ -1,5 +1,5 @@
 import type { Role } from '../core/roles.ts';
-import { createKey, listKeys, revokeKey } from '../engine/keys.ts';
+import { createKey, listKeys, revokeKey } from '../engine/operators/keys.ts';
 import { unlessRefused } from './failure.ts';
 import { operatorName, withEngine } from './with-engine.ts';
 

@@ -18,6 +18,8 @@ const PAGE = `<!doctype html>
 const START = `SwaggerUIBundle({ url: '/openapi.json', dom_id: '#api', validatorUrl: null });`;
 const FILES = ['swagger-ui.css', 'swagger-ui-bundle.js', 'favicon-32x32.png'];
 
+export const docsAddresses = ['/openapi.json', '/docs'];
+
 /** `/openapi.json`, and `/docs`, which needs nothing from the internet. */
 export function apiDocs(routes: Route[]): Router {
   const root = dirname(createRequire(import.meta.url).resolve('swagger-ui-dist/package.json'));

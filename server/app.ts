@@ -1,13 +1,16 @@
-import cors from 'cors';
-import express, { type ErrorRequestHandler, type Express } from 'express';
-import { Refusal } from '../core/refusal.ts';
+import express, { type Express, type RequestHandler, type Response } from 'express';
+import { groupBy, unique } from '../core/collections.ts';
+import { noSuch, Refusal } from '../core/refusal.ts';
 import { SettingsError } from '../core/settings.ts';
-import type { AddressLimit } from './access/address-limit.ts';
-import { apiDocs } from './api-docs.ts';
-import type { Dispatcher } from './http/dispatcher.ts';
-import { Reply } from './http/reply.ts';
+import type { Guards } from './access/guards.ts';
+import { apiDocs, docsAddresses } from './api-docs.ts';
+import { type Entrance, Front } from './front.ts';
+import { Calls, newLocals } from './http/calls.ts';
+import type { Site } from './http/listener.ts';
+import { middlewareOf } from './http/middleware.ts';
 import type { Route } from './http/route.ts';
-import { pages } from './pages.ts';
+import type { Answers } from './metrics/answers.ts';
+import { pageAddresses, pages } from './pages.ts';
 import type { Parts } from './parts.ts';
 import { adminCampaignRoutes } from './routes/admin-campaigns.ts';
 import { adminEnvelopeRoutes } from './routes/admin-envelopes.ts';
@@ -16,8 +19,9 @@ import { adminSaleRoutes } from './routes/admin-sales.ts';
 import { adminSystemRoutes } from './routes/admin-system.ts';
 import { campaignRoutes } from './routes/campaigns.ts';
 import { claimingRoutes } from './routes/claiming.ts';
+import { drawRoutes } from './routes/draws.ts';
 import { envelopeRoutes } from './routes/envelopes.ts';
-import { fairnessRoutes } from './routes/fairness.ts';
+import { lineRoutes } from './routes/lines.ts';
 import { orderRoutes } from './routes/orders.ts';
 import { saleRoutes } from './routes/sales.ts';
 import { siteRoutes } from './routes/site.ts';
@@ -27,7 +31,8 @@ const routesOf = (parts: Parts): Route[] => [
   ...claimingRoutes(parts, 'sale'),
   ...saleRoutes(parts),
   ...claimingRoutes(parts, 'envelope'),
-  ...fairnessRoutes(parts),
+  ...lineRoutes(parts),
+  ...drawRoutes(parts),
   ...envelopeRoutes(parts),
   ...campaignRoutes(parts),
   ...orderRoutes(parts),
@@ -39,33 +44,64 @@ const routesOf = (parts: Parts): Route[] => [
   ...adminSystemRoutes(parts),
 ];
 
-export function createApp(parts: Parts, dispatcher: Dispatcher, addresses: AddressLimit): Express {
-  const { SECKILL_TRUST_PROXY: proxies = false, SECKILL_CORS_ORIGINS: origin } = parts.settings;
+/** Comes after the routes, so it meets only the methods that none of them takes. */
+function refuseOtherMethods(methods: string[]): RequestHandler {
+  const allowed = unique([...methods, ...(methods.includes('GET') ? ['HEAD'] : []), 'OPTIONS']);
+  return (request, response, next) => {
+    // A page that is not built is left to the 404.
+    if (request.method !== 'OPTIONS' && allowed.includes(request.method)) return next();
+    response.set('allow', allowed.join(', '));
+    if (request.method === 'OPTIONS') response.sendStatus(204);
+    else next(new Refusal('method_not_allowed'));
+  };
+}
+
+function createApp(routes: Route[], { settings }: Parts, calls: Calls, guards: Guards): Express {
   const app = express().disable('x-powered-by');
   try {
-    app.set('trust proxy', proxies);
+    app.set('trust proxy', settings.SECKILL_TRUST_PROXY ?? false);
   } catch {
     throw new SettingsError('SECKILL_TRUST_PROXY must count the proxies, or list their addresses or subnets');
   }
-  if (origin.length > 0) app.use('/api', cors({ origin, exposedHeaders: ['Retry-After'], maxAge: 7200 }));
 
-  const routes = routesOf(parts);
-  for (const route of routes) app[route.method](route.path, dispatcher.handlerFor(route));
-  app.use(apiDocs(routes), pages());
+  for (const route of routes) app[route.method](route.path, middlewareOf(route, calls, guards));
+  for (const [path, same] of groupBy(routes, (route) => route.path)) {
+    app.all(path, refuseOtherMethods(same.map(({ method }) => method.toUpperCase())));
+  }
+  app.all([...pageAddresses, ...docsAddresses], refuseOtherMethods(['GET']));
+  app.use(apiDocs(routes), pages(), (_request, _response, next) => next(noSuch('address')));
+  return app.use(guards.addresses.countFailures, calls.onError);
+}
 
-  app.use(async (request, response) => {
-    const refusal = await addresses.count(
-      request,
-      response,
-      new Refusal('not_found', 'There is no such address.'),
-    );
-    Reply.refusing(refusal).send(response);
-  });
-  const onError: ErrorRequestHandler = (error: { status?: number }, _request, response, _next) => {
-    const malformed = error.status !== undefined && error.status < 500;
-    Reply.refusing(
-      malformed ? new Refusal('invalid', 'The address or a header is malformed.') : dispatcher.outage(error),
-    ).send(response);
+function entranceOf(route: Route, answers: Answers): Entrance {
+  return {
+    method: route.method.toUpperCase(),
+    // As Express matches: in any case, and with or without a last slash.
+    url: new RegExp(`^${route.path.replace(/:(\w+)/g, '(?<$1>[^/?]+)')}/?(\\?|$)`, 'i'),
+    onShed(params): void {
+      answers.count(route, 'unavailable', 0);
+      route.onShed?.(params);
+    },
   };
-  return app.use(onError);
+}
+
+/** The front, with Express behind it. */
+export function createSite(parts: Parts, guards: Guards): Site {
+  const { answers } = parts.metrics;
+  const routes = routesOf(parts);
+  const front = new Front();
+  const calls = new Calls(front, answers, parts.engine.log);
+  const app = createApp(routes, parts, calls, guards);
+  const listeners = front.before(
+    (request, response, startedAt) => {
+      (response as Response).locals = newLocals(startedAt);
+      void app(request, response);
+    },
+    {
+      entrances: routes.filter((route) => 'onShed' in route).map((route) => entranceOf(route, answers)),
+      origins: parts.settings.SECKILL_CORS_ORIGINS,
+      isBusy: () => calls.deadlines.open > 0,
+    },
+  );
+  return { app, ...listeners };
 }

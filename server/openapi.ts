@@ -1,21 +1,20 @@
-import { OpenAPIRegistry, OpenApiGeneratorV31, type RouteConfig } from '@asteasolutions/zod-to-openapi';
+import { OpenApiGeneratorV31, OpenAPIRegistry, type RouteConfig } from '@asteasolutions/zod-to-openapi';
 import { z } from 'zod';
 import { Problem } from '../core/api/fields.ts';
-import { may, roles } from '../core/roles.ts';
+import { roles } from '../core/roles.ts';
+import { mayCall } from './access/guards.ts';
 import type { Route } from './http/route.ts';
 
 const Prefer = z.object({
   prefer: z.string().optional().describe('`wait=N` holds the answer until it is final, for up to 10 seconds'),
 });
 
-function audience({ access, method }: Route): Pick<RouteConfig, 'tags' | 'security' | 'description'> {
+function audience(route: Route): Pick<RouteConfig, 'tags' | 'security' | 'description'> {
+  const { access } = route;
   if (access === 'public') return { tags: ['Public'], security: [] };
   if ('limit' in access)
     return { tags: ['Buyer'], security: [{ buyer: [] }, ...(access.optional ? [{}] : [])] };
-  const { area } = access;
-  const allowed = roles.filter(
-    (role) => area === 'any' || may(role, method === 'get' ? 'read' : 'write', area),
-  );
+  const allowed = roles.filter((role) => mayCall(role, route));
   return { tags: ['Operator'], security: [{ operator: [] }], description: `Roles: ${allowed.join(', ')}.` };
 }
 

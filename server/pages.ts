@@ -11,6 +11,9 @@ const BUILT = fileURLToPath(
 
 const BUYER_ADDRESSES = ['/', '/sales/:id', '/orders', '/envelopes', '/envelopes/:id', '/campaigns/:id'];
 
+const CONSOLE_ADDRESSES = '/admin{/*rest}';
+export const pageAddresses = [...BUYER_ADDRESSES, CONSOLE_ADDRESSES];
+
 const securityHeaders = (): RequestHandler =>
   helmet({
     contentSecurityPolicy: {
@@ -55,7 +58,7 @@ export function pages(root = BUILT): Router {
   return express
     .Router()
     .get(BUYER_ADDRESSES, secure, sendPage('buyer.html', root))
-    .get('/admin{/*rest}', secure, sendPage('console.html', root))
+    .get(CONSOLE_ADDRESSES, secure, sendPage('console.html', root))
     .use('/assets', secure, assets)
     .use('/samples', secure, samples);
 }

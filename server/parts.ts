@@ -1,11 +1,11 @@
 import type { ServerSettings } from '../core/settings.ts';
-import type { Challenges } from '../engine/claiming/challenges.ts';
-import type { Claims } from '../engine/claiming/claims.ts';
+import type { Admission } from '../engine/admission/admission.ts';
+import type { Members } from '../engine/campaigns/members.ts';
+import type { Claims } from '../engine/claims/claims.ts';
 import type { Engine } from '../engine/engine.ts';
-import type { orderActions } from '../engine/orders.ts';
+import type { orderActions } from '../engine/orders/actions.ts';
 import type { Publisher } from '../engine/queue/publisher.ts';
 import type { Metrics } from './metrics/metrics.ts';
-import type { SharedReads } from './shared-reads.ts';
 import type { Stream } from './stream.ts';
 
 /** What the routes are built from. `startServer` makes one of each. */
@@ -14,9 +14,9 @@ export type Parts = {
   engine: Engine;
   publisher: Publisher;
   claims: Claims;
-  challenges: Challenges;
+  admission: Admission;
   orders: ReturnType<typeof orderActions>;
-  reads: SharedReads;
+  members: Members;
   stream: Stream;
   metrics: Metrics;
 };

@@ -1,32 +1,34 @@
 import type { ServerSettings } from '../core/settings.ts';
-import { Challenges } from '../engine/claiming/challenges.ts';
-import { Claims } from '../engine/claiming/claims.ts';
+import { Admission } from '../engine/admission/admission.ts';
+import { Members } from '../engine/campaigns/members.ts';
+import { Claims } from '../engine/claims/claims.ts';
 import { openEngine } from '../engine/engine.ts';
-import { connectRedis } from '../engine/gate/redis.ts';
 import type { Log } from '../engine/log.ts';
-import { orderActions } from '../engine/orders.ts';
+import { orderActions } from '../engine/orders/actions.ts';
 import { Publisher } from '../engine/queue/publisher.ts';
+import { connectRedis } from '../engine/redis/connect.ts';
 import { AddressLimit } from './access/address-limit.ts';
 import { buyerLimits } from './access/buyer-limits.ts';
 import { buyerTokens } from './access/buyer-tokens.ts';
+import { tokenOf } from './access/guards.ts';
 import { operatorKeys } from './access/operator-keys.ts';
-import { createApp } from './app.ts';
-import { Dispatcher } from './http/dispatcher.ts';
+import { createSite } from './app.ts';
 import { listen } from './http/listener.ts';
 import { Metrics } from './metrics/metrics.ts';
 import type { Parts } from './parts.ts';
-import { SharedReads } from './shared-reads.ts';
 import { Stream } from './stream.ts';
 
 export async function startServer(
   settings: ServerSettings,
   log: Log,
 ): Promise<{ url: string; stop(): Promise<void> }> {
+  const tokens = await buyerTokens(settings);
   const engine = await openEngine(settings, log);
   const publisher = new Publisher(engine);
-  const claims = new Claims(engine, publisher);
+  const admission = new Admission(engine, settings.SECKILL_SECRET);
+  const claims = new Claims(engine, publisher, admission, settings.SECKILL_SECRET);
   const stream = new Stream(engine);
-  const addresses = new AddressLimit();
+  const addresses = new AddressLimit((request) => tokens.recall(tokenOf(request) ?? '') !== undefined);
   const metrics = new Metrics({ engine, publisher, claims, stream });
   const stopListening = await engine.news.listen((await connectRedis(settings.REDIS_URL, log)).redis, {
     settled: (records) => claims.waiters.settled(records),
@@ -47,12 +49,12 @@ export async function startServer(
 
   try {
     const guards = {
-      tokens: await buyerTokens(settings),
+      tokens,
       limits: buyerLimits(engine, settings.SECKILL_LIMITS),
       keys: operatorKeys(engine, settings.SECKILL_ADMIN_TOKEN),
       addresses,
     };
-    const dispatcher = new Dispatcher(guards, log, metrics.answers.observe);
+
     const parts: Parts = {
       settings,
       engine,
@@ -60,15 +62,13 @@ export async function startServer(
       claims,
       stream,
       metrics,
-      challenges: new Challenges(engine, settings.SECKILL_SECRET),
+      admission,
       orders: orderActions(engine),
-      reads: new SharedReads(500),
+      members: new Members(engine),
     };
     await publisher.link.start();
     await engine.shop.declare('checkoutUrl');
-    const listener = await listen(createApp(parts, dispatcher, addresses), settings, () =>
-      dispatcher.turnstile.accepted(),
-    );
+    const listener = await listen(createSite(parts, guards), settings);
     log.info({ url: listener.url }, 'The server is listening');
     return { url: listener.url, stop: () => listener.stop(endWaits).then(close) };
   } catch (error) {

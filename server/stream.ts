@@ -1,38 +1,20 @@
 import type { ServerResponse } from 'node:http';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { StreamEvents } from '../core/api/stream.ts';
 import { chunks } from '../core/collections.ts';
-import { type Drop, withoutKind, withoutQueue } from '../core/drop.ts';
+import { faultIn } from '../core/fault.ts';
 import { Refusal } from '../core/refusal.ts';
-import { envelopeView, saleView } from '../core/views.ts';
-import { publicNews } from '../db/drop-lists.ts';
-import { OVERLAP_MS } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
+import { logFailure } from '../engine/log.ts';
+import { isOutage } from '../engine/outages.ts';
+import { readPublicNews } from '../engine/public-news.ts';
 
 const MAX_STREAMS = 20_000;
 const TICK_MS = 400;
-const MAX_DROPS_PER_TICK = 200;
+
 const HEARTBEAT_MS = 15_000;
 /** A client that leaves this much unread, beyond what the kernel holds, is dropped. */
 const MAX_UNREAD_BYTES = 64 * 1024;
 const WRITES_PER_TURN = 500;
-
-const event = <Name extends keyof StreamEvents>(name: Name, data: StreamEvents[Name]): string =>
-  `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`;
-
-function eventOf(drop: Drop, now: number): string {
-  if (drop.kind === 'envelope') {
-    return event('campaign', {
-      id: withoutKind(drop.groupId as string),
-      envelope: envelopeView(withoutQueue(drop), now),
-    });
-  }
-  const { id, state, stock, remaining, unpaid, waiting, startsAt, endsAt } = saleView(
-    withoutQueue(drop),
-    now,
-  );
-  return event('sale', { id, state, stock, remaining, unpaid, waiting, startsAt, endsAt });
-}
 
 /** Server-sent events. However much happens, a tick costs one query and one write to each client. */
 export class Stream {
@@ -52,7 +34,7 @@ export class Stream {
 
   add(response: ServerResponse): Refusal | undefined {
     if (this.#clients.size >= MAX_STREAMS)
-      return new Refusal('unavailable', 'Too many streams are open. Poll instead.', 30);
+      return new Refusal('unavailable', [faultIn(null, 'too_many_streams')], 30);
     response.writeHead(200, {
       'content-type': 'text/event-stream',
       'cache-control': 'no-store',
@@ -77,7 +59,10 @@ export class Stream {
     let sentAt = since;
     while (this.#clients.size > 0) {
       const now = Date.now();
-      const text = await this.#news(since, now).catch(() => undefined);
+      const text = await this.#news(since, now).catch((err: unknown) => {
+        if (!isOutage(err)) logFailure(this.#engine.log, err, 'The stream cannot read its news');
+        return undefined;
+      });
       if (text !== undefined) since = now;
       if (text || now - sentAt >= HEARTBEAT_MS) {
         sentAt = now;
@@ -90,9 +75,11 @@ export class Stream {
   }
 
   async #news(since: number, now: number): Promise<string> {
-    const drops = await publicNews(this.#engine.db, since - OVERLAP_MS, now, MAX_DROPS_PER_TICK);
+    const events = await readPublicNews(this.#engine, since, now);
     const before = this.#recent;
-    this.#recent = new Map(drops.map((drop) => [drop.id, eventOf(drop, now)]));
+    this.#recent = new Map(
+      events.map(({ dropId, name, data }) => [dropId, `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`]),
+    );
     return [...this.#recent].flatMap(([id, text]) => (before.get(id) === text ? [] : text)).join('');
   }
 

@@ -8,7 +8,7 @@ const mayImport = {
   core: [],
   db: ['core'],
   engine: ['core', 'db'],
-  server: ['core', 'db', 'engine'],
+  server: ['core', 'engine'],
   worker: ['core', 'db', 'engine'],
   scripts: ['core', 'db', 'engine', 'server', 'worker'],
   web: ['core'],

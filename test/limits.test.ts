@@ -1,8 +1,9 @@
 import { expect } from 'chai';
+import { createKey } from '../engine/operators/keys.ts';
 import { bodyOf, expectRefusal, orderOf, tally, times } from './support/answers.ts';
 import { clientOf } from './support/client.ts';
 import { eventually } from './support/eventually.ts';
-import { sideBySide, useStack } from './support/suite.ts';
+import { sideBySide, useStack, withEngineOf } from './support/suite.ts';
 
 const statusOf = ({ status }) => status;
 
@@ -75,6 +76,40 @@ describe('access limits', () => {
     it('takes an IPv6 subnet as one client', async () => {
       await exhaust(proxied, (index) => `2001:db8:0:100::${index + 1}`);
       expectRefusal(await from(proxied, '2001:db8:0:200::1'), 'unauthenticated');
+    });
+
+    it('spares the stores the work of a flood, and lets in a newcomer at the same address', async () => {
+      const address = '203.0.113.50';
+      const { url } = stack.servers.at(-1);
+      const floodFor = async (ms) => {
+        const [until, answers] = [Date.now() + ms, []];
+        await times(10, async () => {
+          while (Date.now() < until)
+            answers.push(
+              await from(clientOf(url), address, `/api/sales/none-${Math.random().toFixed(12).slice(2)}`),
+            );
+        });
+        return answers;
+      };
+      await exhaust(proxied, () => address);
+      const flood = floodFor(1000);
+      await bodyOf(from(clientOf(url, stack.token('newcomer')), address));
+      await bodyOf(from(clientOf(url), address, `/api/sales/${sale.id}`));
+      // Each of the ten is let go four times a second at most, however fast the machine.
+      expect((await flood).length).to.be.within(10, 60);
+    });
+
+    it('refuses a token that has failed without reading it again', async () => {
+      const address = '203.0.113.51';
+      const { url } = stack.servers.at(-1);
+      const key = await withEngineOf(stack, (engine) => createKey(engine, 'test', 'flooded', 'viewer'));
+      const setRevoked = (at) =>
+        stack.db('operator_keys').where('name', 'flooded').update({ revoked_at: at });
+      await setRevoked(1);
+      await exhaust(clientOf(url, key), () => address, '/api/admin/me');
+      await setRevoked(null);
+      expectRefusal(await from(clientOf(url, key), address, '/api/admin/me'), 'rate_limited');
+      await bodyOf(from(clientOf(url, key), '203.0.113.52', '/api/admin/me'));
     });
 
     it('counts unknown ids and addresses', async () => {

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { connect } from 'amqplib';
 import { queueOf } from '../engine/queue/link.ts';
-import { createKey, revokeKey } from '../engine/keys.ts';
+import { createKey, revokeKey } from '../engine/operators/keys.ts';
 import { openEngine } from '../engine/engine.ts';
 import { createLog } from '../engine/log.ts';
 import { engineSettings } from '../core/settings.ts';

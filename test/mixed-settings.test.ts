@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { SaleInput } from '../core/api/sales.ts';
-import { saveSales } from '../engine/sales.ts';
+import { saveSales } from '../engine/sales/sales.ts';
 import { bodyOf, eventsAbout, orderOf } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
 import { saleInput } from './support/stack.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { createKey, listKeys, revokeKey } from '../engine/keys.ts';
+import { createKey, listKeys, revokeKey } from '../engine/operators/keys.ts';
 import { allOf, bodyOf, expectRefusal, orderOf, times } from './support/answers.ts';
 import { saleInput } from './support/stack.ts';
 import { useStack, withEngineOf } from './support/suite.ts';

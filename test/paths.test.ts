@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { VerifyCodes } from '../core/verify-code.ts';
+import { VerifyCodes } from '../engine/claims/verify-code.ts';
 import { bodyOf, expectRefusal, orderOf, tally, times, untilShown } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
 import { skipTo, untilFinished } from './support/ledger.ts';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { expect } from 'chai';
-import { rank } from '../core/draw.ts';
+import { rank } from '../engine/draws/rank.ts';
 import { advanceDrops } from '../worker/advance-drops.ts';
-import { drawRaffles } from '../worker/draw-raffles.ts';
+import { DrawRaffles } from '../worker/draw-raffles.ts';
 import { allOf, bodyOf, expectRefusal, tally, times, untilShown } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
 import { dropRow, settleCrowd, skipTo } from './support/ledger.ts';
@@ -94,10 +94,10 @@ describe('a raffle', () => {
       );
     });
 
-    it('gives the first to arrive no advantage', () => {
+    it('gives the first to arrive no advantage', async () => {
       const entries = Array.from({ length: 10 }, (_, index) => `ticket-${index}`);
       const wins = tally(
-        Array.from({ length: 5000 }, (_, seed) => rank(`seed-${seed}`, entries)[0]),
+        await times(5000, async (seed) => (await rank(`seed-${seed}`, entries.toSorted()))[0]),
         (id) => id,
       );
       for (const id of entries) expect(wins[id]).to.be.within(420, 580);
@@ -118,7 +118,9 @@ describe('a raffle', () => {
         });
         const stopping = new AbortController();
         engine.db.on('query', ({ sql }) => /for update/i.test(sql) && stopping.abort());
-        await drawRaffles(engine, stopping.signal).runOnce();
+        const loop = new DrawRaffles(engine, stopping.signal);
+        await loop.runOnce();
+        await loop.finished();
       });
       const half = await dropRow(stack, dropId);
       expect(half.phase).to.equal('drawing');

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { saveSales } from '../engine/sales.ts';
+import { saveSales } from '../engine/sales/sales.ts';
 import { SaleInput } from '../core/api/sales.ts';
 import { allOf, bodyOf, expectRefusal, orderOf, tally, times, untilShown } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';

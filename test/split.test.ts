@@ -1,6 +1,7 @@
-import { createHash } from 'node:crypto';
+import crypto, { createHash } from 'node:crypto';
+import { syncBuiltinESMExports } from 'node:module';
 import { expect } from 'chai';
-import { equalShare, randomShare } from '../core/split.ts';
+import { equalShare, randomShare } from '../engine/envelopes/split.ts';
 
 /** A repeatable stand-in for the cryptographic source. */
 function seeded(seed) {
@@ -78,7 +79,22 @@ describe('splitting an envelope', () => {
     expect(bias(15, 10, usual)).to.be.above(20);
   });
 
-  it('draws the largest amount from the cryptographic source', () => {
-    expect(new Set(Array.from({ length: 5 }, () => randomShare(1e12, 2))).size).to.equal(5);
+  it('takes its chance from the cryptographic source and from nowhere else', () => {
+    const { randomInt } = crypto;
+    crypto.randomInt = seeded('source');
+    syncBuiltinESMExports();
+    try {
+      const below = seeded('source');
+      expect(split(1e12, 20, randomShare)).to.eql(
+        split(1e12, 20, (left, shares) => randomShare(left, shares, below)),
+      );
+    } finally {
+      crypto.randomInt = randomInt;
+      syncBuiltinESMExports();
+    }
+  });
+
+  it('stays within what that source can give, for the largest amount', () => {
+    expect(randomShare(1e12, 2)).to.be.within(1, 1e12 - 1);
   });
 });

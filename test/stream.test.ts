@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { SaleInput } from '../core/api/sales.ts';
-import { saveSales } from '../engine/sales.ts';
+import { saveSales } from '../engine/sales/sales.ts';
 import { Stream } from '../server/stream.ts';
 import { bodyOf, orderOf, times } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';

@@ -65,13 +65,13 @@ describe("buyers' tokens", () => {
     });
 
     it('forgets a token that it has taken before, once that expires', async () => {
-      const check = await buyerTokens(serverSettings(stack.env));
+      const { check } = await buyerTokens(serverSettings(stack.env));
       const token = await bySecret(stack.env.SECKILL_JWT_SECRET, 'HS256', { exp: nowSeconds() + 20 });
-      expect(check(token)).to.include({ userId: 'buyer-1' });
+      expect(await check(token)).to.include({ userId: 'buyer-1' });
       const now = Date.now.bind(Date);
       Date.now = () => now() + 40_000;
       try {
-        expect(check(token)).to.include({ code: 'unauthenticated' });
+        expect(await check(token)).to.include({ code: 'unauthenticated' });
       } finally {
         Date.now = now;
       }

@@ -1,12 +1,13 @@
-import type { Drop, EnvelopeDrop } from '../core/drop.ts';
+import { type Drop, type EnvelopeDrop, waitingIn } from '../core/drop.ts';
 import { dueDrops } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
-import { announceEnvelope } from '../engine/kinds/envelope.ts';
-import { dismissLine } from '../engine/kinds/line.ts';
-import { rulesOf } from '../engine/kinds/rules.ts';
+import { announceEnvelope } from '../engine/envelopes/shares.ts';
+import { rulesOf } from '../engine/kinds.ts';
 import type { Book } from '../engine/ledger/book.ts';
+import { dismissLine } from '../engine/lines/line.ts';
+import { unlessAway } from '../engine/outages.ts';
 import type { QueueProgress } from '../engine/queue/progress.ts';
-import type { Loop } from './loop.ts';
+import { type Loop, stepsFor } from './loop.ts';
 
 const DROPS_PER_TURN = 250;
 
@@ -28,39 +29,41 @@ async function advance(book: Book, drop: Drop): Promise<void> {
     announceEnvelope(book, drop as EnvelopeDrop);
   } else if (drop.phase !== 'closed') {
     rulesOf(drop).close(book, drop);
-  } else if (drop.counts.waiting > 0) {
+  } else if (waitingIn(drop) > 0) {
     await dismissLine(book, drop);
   } else {
-    book.edit(drop).drop.phase = 'finished';
+    book.transition(drop, 'finish');
   }
 }
 
-/** Announces, closes and finishes drops when their time has come. */
-export const advanceDrops = (engine: Engine, progress: QueueProgress): Loop => ({
-  name: 'advance-drops',
-  pauseMs: 200,
-  async runOnce(): Promise<boolean> {
-    const phases = ['scheduled', 'unfunded', 'running', 'closed'] as const;
-    const due = (
-      await Promise.all(phases.map((phase) => dueDrops(engine.db, phase, Date.now(), DROPS_PER_TURN)))
-    ).flat();
-    const settledUntil = due.some(({ phase }) => phase === 'running') ? await progress() : 0;
-    const allowed = await Promise.all(
-      due.map((drop) => mayAdvance(engine, drop, settledUntil).catch(() => false)),
-    );
-    const ready = due.filter((_, index) => allowed[index]);
-    if (ready.length === 0) return false;
+async function advanceAll(book: Book, ready: { dropId: string; version: number }[]): Promise<boolean[]> {
+  for (const { dropId, version } of ready) {
+    const drop = book.drops.get(dropId);
+    // If it has changed since the gate was asked, the next turn decides.
+    if (drop?.version === version) await advance(book, drop);
+  }
+  return ready.map(() => true);
+}
 
-    await engine.ledger.change(
-      ready.map(({ id }) => id),
-      async (book) => {
-        for (const { id, version } of ready) {
-          const drop = book.drops.get(id);
-          // If it has changed since the gate was asked, the next turn decides.
-          if (drop?.version === version) await advance(book, drop);
-        }
-      },
-    );
-    return true;
-  },
-});
+/** Announces, closes and finishes drops when their time has come. */
+export function advanceDrops(engine: Engine, progress: QueueProgress): Loop {
+  const name = 'advance-drops';
+  const step = stepsFor(engine, name, advanceAll);
+  return {
+    name,
+    pauseMs: 200,
+    async runOnce(): Promise<boolean> {
+      const phases = ['scheduled', 'unfunded', 'running', 'closed'] as const;
+      const due = (
+        await Promise.all(phases.map((phase) => dueDrops(engine.db, phase, Date.now(), DROPS_PER_TURN)))
+      ).flat();
+      const settledUntil = due.some(({ phase }) => phase === 'running') ? await progress() : 0;
+      const allowed = await Promise.all(
+        due.map((drop) => unlessAway(mayAdvance(engine, drop, settledUntil))),
+      );
+      return step(
+        due.filter((_, index) => allowed[index]).map(({ id, version }) => ({ dropId: id, version })),
+      );
+    },
+  };
+}

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { byId, chunks, unique } from '../core/collections.ts';
 import { within } from '../core/deadline.ts';
-import { hasGate } from '../core/drop.ts';
+import { hasGate } from '../core/phases.ts';
 import { type DropVersion, idsChangedSince, idsWithGates, OVERLAP_MS, versionsOf } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { GateState } from '../engine/gate/gate.ts';

@@ -1,41 +1,58 @@
-import { byId } from '../core/collections.ts';
-import { rank } from '../core/draw.ts';
-import type { SaleDrop } from '../core/drop.ts';
-import { claimsById, entryIds } from '../db/claims.ts';
+import { within } from '../core/deadline.ts';
+import { type SaleDrop, withoutKind } from '../core/drop.ts';
+import type { Refusal } from '../core/refusal.ts';
 import { dueDrops } from '../db/drops.ts';
+import { drawStep, rankEntries } from '../engine/draws/raffle.ts';
+import { changeDrop } from '../engine/drops.ts';
 import type { Engine } from '../engine/engine.ts';
-import { serveInTurn } from '../engine/kinds/line.ts';
-import type { Book } from '../engine/ledger/book.ts';
-import type { Loop } from './loop.ts';
+import { dropFailures, type Loop } from './loop.ts';
 
-const ENTRIES_PER_STEP = 1500;
+/** Each holds its ranked entries in memory. */
+const MAX_DRAWS = 8;
 
-/** Serves the next entries in their drawn order, and tells whether any are left. */
-async function step(book: Book, raffleId: string, ranked: string[]): Promise<boolean> {
-  const raffle = book.drops.get(raffleId);
-  if (raffle?.phase !== 'drawing') return false;
-  // The positions given so far are the draw's cursor, so any worker can go on from a crash.
-  const next = ranked.slice(raffle.counts.positions, raffle.counts.positions + ENTRIES_PER_STEP);
-  const entries = byId(await claimsById(book.trx, next));
-  await serveInTurn(
-    book,
-    next.flatMap((id) => entries.get(id) ?? []),
-  );
-  if (next.length < ENTRIES_PER_STEP) book.edit(raffle).drop.phase = 'closed';
-  return raffle.phase === 'drawing';
-}
+/** Draws raffles side by side, each at its own pace, so that a huge or a stuck one delays no other. */
+export class DrawRaffles implements Loop {
+  readonly name = 'draw-raffles';
+  readonly pauseMs = 200;
+  readonly #engine: Engine;
+  readonly #signal: AbortSignal;
+  readonly #draws = new Map<string, Promise<void>>();
+  readonly #onFailure: (dropId: string, err: unknown) => void;
 
-export const drawRaffles = (engine: Engine, signal: AbortSignal): Loop => ({
-  name: 'draw-raffles',
-  pauseMs: 200,
+  constructor(engine: Engine, signal: AbortSignal) {
+    this.#engine = engine;
+    this.#signal = signal;
+    this.#onFailure = dropFailures(engine.log, this.name);
+  }
+
   async runOnce(): Promise<boolean> {
-    const [raffle] = (await dueDrops(engine.db, 'drawing', Date.now(), 1)) as SaleDrop[];
-    if (!raffle) return false;
-    // No entry is accepted in this phase, so every worker works out the same order.
-    const ranked = rank(raffle.terms.seed, await entryIds(engine.db, raffle.id));
-    let more = true;
-    while (more && !signal.aborted)
-      more = await engine.ledger.change([raffle.id], (book) => step(book, raffle.id, ranked));
-    return true;
-  },
-});
+    const due = (await dueDrops(this.#engine.db, 'drawing', Date.now(), 2 * MAX_DRAWS)) as SaleDrop[];
+    const fresh = due.filter(({ id }) => !this.#draws.has(id)).slice(0, MAX_DRAWS - this.#draws.size);
+    const begun = fresh.map((raffle) => {
+      const draw = this.#draw(raffle).finally(() => this.#draws.delete(raffle.id));
+      this.#draws.set(
+        raffle.id,
+        draw.catch((err: unknown) => this.#onFailure(raffle.id, err)),
+      );
+      return draw.then(
+        () => true,
+        () => false,
+      );
+    });
+    return begun.length > 0 && within(this.pauseMs, Promise.race(begun), true);
+  }
+
+  /** Resolves when the draws under way have ended, which after the signal is with their current step. */
+  async finished(): Promise<void> {
+    await Promise.all(this.#draws.values());
+  }
+
+  async #draw(raffle: SaleDrop): Promise<void> {
+    const ranked = await rankEntries(this.#engine.db, raffle);
+    const step = (): Promise<boolean | Refusal> =>
+      changeDrop(this.#engine, 'sale', withoutKind(raffle.id), (book, locked) =>
+        drawStep(book, locked, ranked),
+      );
+    while (!this.#signal.aborted && (await step()) === true);
+  }
+}

@@ -1,4 +1,4 @@
-import { PATH_LIFETIME_MS } from '../core/verify-code.ts';
+import { PATH_LIFETIME_MS } from '../engine/claims/verify-code.ts';
 import { eraseClaims } from '../db/claims.ts';
 import { dueDrops, eraseDrop } from '../db/drops.ts';
 import { eraseEventsBefore } from '../db/events.ts';

@@ -1,12 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { within } from '../core/deadline.ts';
+import { MAX_TICKETS, Settler } from '../engine/claims/settle.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Consumer, Delivery } from '../engine/queue/consumer.ts';
-import { settle } from '../engine/settle.ts';
-import type { Loop } from './loop.ts';
+import { dropFailures, type Loop } from './loop.ts';
 
-/** Bounds how long a drop stays locked. With a full batch of payments, it still reaches a gate in one atomic step. */
-const MAX_TICKETS = 2500;
 const IDLE_MS = 200;
 /** A commit costs as much as a hundred rows, so under load they begin at least this far apart. */
 const PACE_MS = 10;
@@ -15,16 +13,18 @@ const PACE_MS = 10;
 export class SettleTickets implements Loop {
   readonly name = 'settle-tickets';
   readonly pauseMs = 250;
-  readonly #engine: Engine;
   readonly #consumer: Consumer;
-  /** An outage is not a bad message: a batch that failed is held and tried again, never sent back. */
+  readonly #settler: Settler;
+  readonly #onFailure: (dropId: string, err: unknown) => void;
+  /** An outage is not a bad message: a batch that it stopped is held and tried again, never sent back. */
   #held: Delivery[] = [];
-  /** The batch before, on its way to the gates while the next one is in MySQL. */
-  #finishing: Promise<void> = Promise.resolve();
+  /** Earlier batches, on their way to the gates or waiting in a drop's own lane. */
+  readonly #finishing = new Set<Promise<void>>();
 
   constructor(engine: Engine, consumer: Consumer) {
-    this.#engine = engine;
     this.#consumer = consumer;
+    this.#settler = new Settler(engine);
+    this.#onFailure = dropFailures(engine.log, this.name);
   }
 
   async runOnce(): Promise<boolean> {
@@ -36,17 +36,24 @@ export class SettleTickets implements Loop {
     }
     const startedAt = performance.now();
     const tickets = deliveries.flatMap((delivery) => delivery.tickets);
-    const finish = await settle(this.#engine, tickets);
+    const portions = await this.#settler.settle(tickets);
     this.#held = [];
-    await this.#finishing;
-    this.#finishing = finish().then(() => deliveries.forEach((delivery) => delivery.ack()));
+    // Tickets that fail stay pending in their gate, and come round again when they are republished.
+    const done = portions.map((portion) =>
+      portion.done.catch((err: unknown) => this.#onFailure(portion.dropId, err)),
+    );
+    const finishing = Promise.all(done).then(() => {
+      for (const delivery of deliveries) delivery.ack();
+      this.#finishing.delete(finishing);
+    });
+    this.#finishing.add(finishing);
     const restMs = startedAt + PACE_MS - performance.now();
     if (tickets.length > 1 && restMs >= 1) await sleep(restMs);
     return true;
   }
 
   /** Resolves when all that was committed has been acked. */
-  finished(): Promise<void> {
-    return this.#finishing;
+  async finished(): Promise<void> {
+    await Promise.all(this.#finishing);
   }
 }

@@ -1,15 +1,15 @@
 import { within } from '../core/deadline.ts';
 import type { EngineSettings } from '../core/settings.ts';
 import { openEngine } from '../engine/engine.ts';
-import { Roster } from '../engine/gate/roster.ts';
 import type { Log } from '../engine/log.ts';
+import { Roster } from '../engine/monitoring/roster.ts';
 import { Consumer } from '../engine/queue/consumer.ts';
 import { queueProgress } from '../engine/queue/progress.ts';
 import { Publisher } from '../engine/queue/publisher.ts';
 import { advanceDrops } from './advance-drops.ts';
 import { CompareVersions } from './compare-versions.ts';
 import { DeliverEvents } from './deliver-events.ts';
-import { drawRaffles } from './draw-raffles.ts';
+import { DrawRaffles } from './draw-raffles.ts';
 import { expireOrders } from './expire-orders.ts';
 import { keepRunning, type Loop } from './loop.ts';
 import { prune } from './prune.ts';
@@ -39,6 +39,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
   const { SECKILL_WEBHOOK_URL: url, SECKILL_WEBHOOK_SECRET: secret } = settings;
   const deliver = url && secret ? new DeliverEvents(engine, url, secret) : undefined;
   const settle = new SettleTickets(engine, consumer);
+  const draw = new DrawRaffles(engine, stopping.signal);
   const republish = new RepublishTickets(engine, publisher, consumer);
   const loops: Loop[] = [
     settle,
@@ -46,12 +47,12 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
     republish,
     expireOrders(engine),
     advanceDrops(engine, queueProgress(publisher, consumer)),
-    drawRaffles(engine, stopping.signal),
+    draw,
     prune(engine),
     ...(deliver ? [deliver] : []),
   ];
   const running = Promise.all(loops.map((loop) => keepRunning(loop, log, stopping.signal)));
-  const roster = new Roster(engine, 'worker', () => undefined);
+  const roster = new Roster(engine, 'worker', async () => undefined);
   log.info('The worker is running');
 
   return {
@@ -60,7 +61,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
       consumer.wake();
       await within(
         DRAIN_MS,
-        running.then(() => settle.finished()),
+        running.then(() => Promise.all([settle.finished(), draw.finished()])),
         undefined,
       );
       await Promise.all([deliver?.stop(), roster.leave()]);

@@ -1,5 +1,5 @@
 // Writes a long past straight into the ledger, since selling it would take an hour.
-import { blankClaim, type Claim } from '../../core/claim.ts';
+import type { Claim } from '../../core/claim.ts';
 import { chunks } from '../../core/collections.ts';
 import { type Drop, withKind } from '../../core/drop.ts';
 import { newId } from '../../core/ids.ts';
@@ -35,9 +35,10 @@ function claimsOf(drop: Drop, firstBuyer: number): Claim[] {
   return Array.from({ length: drop.stock }, (_, index) => {
     const userId = `buyer-${(firstBuyer + index) % BUYERS}`;
     const ticket = { id: newId(drop.startsAt), dropId: drop.id, userId, name: null, quantity: 1 };
-    const claim = { ...blankClaim(ticket, drop.startsAt), amountMinor: 100, version: 1 };
+    const claim = { ...ticket, amountMinor: 100, version: 1, createdAt: drop.startsAt };
     if (drop.kind === 'envelope') return { ...claim, status: 'claimed', position: index + 1 };
-    return { ...claim, status: index % 10 === 0 ? 'expired' : 'paid' };
+    const order = { ...claim, payBy: null, extensions: 0, paidAt: null, reference: null, position: null };
+    return { ...order, status: index % 10 === 0 ? 'expired' : 'paid' };
   });
 }
 
@@ -47,13 +48,13 @@ async function store(db: Db, drops: Drop[], claims: Claim[]): Promise<void> {
   await insertClaims(db, claims);
   await insertMovements(
     db,
-    claims.map(({ id, dropId, userId, amountMinor, status, createdAt }) => ({
+    claims.map(({ id, dropId, userId, status, createdAt }) => ({
       id: newId(createdAt),
       type: status === 'claimed' ? 'share' : 'payment',
       dropId,
       claimId: id,
       userId,
-      amountMinor,
+      amountMinor: 100,
       currency: 'CNY',
       reference: null,
       reason: null,

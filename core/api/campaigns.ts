@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Envelope } from './envelopes.ts';
+import { asFault } from './faults.ts';
 import { amountMinor, text } from './fields.ts';
 
 function isTimeZone(timeZone: string): boolean {
@@ -13,7 +14,7 @@ function isTimeZone(timeZone: string): boolean {
 export const CampaignInput = z
   .strictObject({
     title: text(1, 200),
-    timeZone: z.string().max(64).refine(isTimeZone, 'must be a time zone such as Asia/Shanghai'),
+    timeZone: z.string().max(64).refine(isTimeZone, asFault('bad_time_zone')),
     budgetMinor: amountMinor.nullable().default(null),
     dailyLimit: z.int().min(1).max(10_000).default(3).describe('Shares that one user may win in a day'),
     noticeSeconds: z.int().min(0).max(86_400).default(60),

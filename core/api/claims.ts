@@ -12,6 +12,9 @@ export type Path = z.infer<typeof Path>;
 
 export const ClaimInput = z.strictObject({ quantity: z.int().min(1).max(MAX_PER_BUYER).default(1) });
 
+export const JoinInput = ClaimInput.extend(PathInput.shape);
+export type JoinInput = z.output<typeof JoinInput>;
+
 export const Result = z
   .discriminatedUnion('status', [
     z.object({ status: z.literal('none') }),

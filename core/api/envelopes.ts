@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { asFault } from './faults.ts';
 import { amountMinor, currency, dropId, instant, text, userId } from './fields.ts';
 
 const Split = z.enum(['random', 'equal']);
@@ -12,7 +13,7 @@ const offer = {
 };
 const coversShares = (envelope: { amountMinor: number; shares: number }): boolean =>
   envelope.amountMinor >= envelope.shares;
-const tooSmall = { path: ['amountMinor'], error: 'must be at least one minor unit for each share' };
+const tooSmall = { path: ['amountMinor'], error: asFault('less_than_shares') };
 
 export const UserEnvelopeInput = z
   .strictObject(offer)

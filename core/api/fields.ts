@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import { MAX_AMOUNT_MINOR } from '../money.ts';
-import { type RefusalCode, refusals } from '../refusal.ts';
+import { type RefusalCode, refusalStatuses } from '../refusal.ts';
+import { asFault } from './faults.ts';
 
 export const DROP_ID = /^[a-z0-9][a-z0-9_-]{0,63}$/;
-export const dropId = z
-  .string()
-  .regex(DROP_ID, 'must be 1 to 64 of a-z, 0-9, _ and -, starting with a letter or digit');
+export const dropId = z.string().regex(DROP_ID, asFault('bad_id'));
 
 /** An id that Seckill made: of a ticket, order, share, event or line of the statement. */
-export const rowId = z.string().regex(/^[a-z0-9]{21}$/, 'is not an id from Seckill');
+export const rowId = z.string().regex(/^[a-z0-9]{21}$/, asFault('bad_row_id'));
 
 /** Half a surrogate pair cannot be stored as UTF-8, so two such texts would become one. */
 export const text = (min: number, max: number): z.ZodString =>
@@ -16,35 +15,45 @@ export const text = (min: number, max: number): z.ZodString =>
     .string()
     .min(min)
     .max(max)
-    .refine((value) => value.isWellFormed(), 'must be well-formed Unicode');
+    .refine((value) => value.isWellFormed(), asFault('bad_unicode'));
 
 export const userId = text(1, 128);
 export const instant = z.iso
-  .datetime({ offset: true, error: 'must be an RFC 3339 time with an offset', abort: true })
+  .datetime({
+    offset: true,
+    error: ({ input }) => (input === undefined ? undefined : asFault('bad_time')),
+    abort: true,
+  })
   // Answers give times in UTC, where the year must still have four digits.
-  .refine((time) => /^\d/.test(new Date(time).toISOString()), 'must be in the years 0 to 9999 in UTC');
+  .refine((time) => /^\d/.test(new Date(time).toISOString()), asFault('bad_year'));
 export const amountMinor = z.int().min(0).max(MAX_AMOUNT_MINOR);
 
 const currencies = new Set(Intl.supportedValuesOf('currency'));
-export const currency = z
-  .string()
-  .refine((code) => currencies.has(code), 'must be an ISO 4217 code such as CNY or USD');
+export const currency = z.string().refine((code) => currencies.has(code), asFault('bad_currency'));
 
 export const PAGE_SIZE = 100;
 export type Page<Item> = { items: Item[]; next: string | null };
 export const pageOf = <Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> =>
   z.object({ items: z.array(item), next: z.string().nullable() });
 
-export const refusalCode = z.enum(Object.keys(refusals) as RefusalCode[]);
+/** A list of drops goes on from the start and the id of the last one on a page. */
+export const DROP_CURSOR = /^(-?\d{1,15})\.([a-z]+:[a-z0-9_-]{1,64})$/;
+
+export const refusalCode = z.enum(Object.keys(refusalStatuses) as RefusalCode[]);
+
+export const faultFields = {
+  code: z.string().describe('What is wrong, such as too_small or required'),
+  params: z.record(z.string(), z.unknown()).describe('Its figures. Amounts are in minor units of `currency`'),
+};
+
 export const Problem = z
-  .object({ status: z.int(), title: z.string(), detail: z.string(), code: refusalCode })
+  .object({
+    status: z.int(),
+    title: z.string(),
+    detail: z.string().describe('In English, for people. Its wording may change'),
+    code: refusalCode,
+    errors: z.array(z.object({ field: z.string().nullable(), ...faultFields })).optional(),
+    requestId: z.string().describe('Also sent as X-Request-Id'),
+  })
   .meta({ id: 'Problem' });
 export type Problem = z.infer<typeof Problem>;
-
-/** One sentence that names each field at fault. */
-export function explain(error: z.ZodError): string {
-  return error.issues
-    .slice(0, 10)
-    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
-    .join('; ');
-}

@@ -31,6 +31,9 @@ export type Payment = z.infer<typeof Payment>;
 
 export const MovementType = z.enum(['payment', 'refund_due', 'share', 'envelope_refund']);
 
+const RefundReason = z.enum(['late', 'wrong_amount', 'duplicate', 'not_payable', 'cancelled']);
+export type RefundReason = z.infer<typeof RefundReason>;
+
 /** A line of the statement, and the data of the events about money. */
 export const Movement = z
   .object({
@@ -45,7 +48,7 @@ export const Movement = z
     envelopeId: z.string().optional(),
     shareId: z.string().optional(),
     reference: z.string().optional(),
-    reason: z.enum(['late', 'wrong_amount', 'duplicate', 'not_payable', 'cancelled']).optional(),
+    reason: RefundReason.optional(),
   })
   .meta({ id: 'Movement' });
 export type Movement = z.infer<typeof Movement>;

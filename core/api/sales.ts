@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { asFault } from './faults.ts';
 import { amountMinor, currency, dropId, instant, text } from './fields.ts';
 
 export const MAX_PER_BUYER = 1000;
@@ -15,7 +16,7 @@ export const SaleFields = z.strictObject({
   endsAt: instant,
   description: text(0, 4000).nullish(),
   imageUrl: text(1, 2000)
-    .regex(/^(https?:\/\/|\/(?![/\\]))\S+$/, 'must be an http(s) address, or a path that starts with /')
+    .regex(/^(https?:\/\/|\/(?![/\\]))\S+$/, asFault('bad_image_url'))
     .nullish(),
   listPriceMinor: amountMinor.nullish(),
   sku: text(1, 128).nullish(),
@@ -37,11 +38,11 @@ export const SaleFields = z.strictObject({
 
 export const SaleInput = SaleFields.refine((sale) => Date.parse(sale.endsAt) > Date.parse(sale.startsAt), {
   path: ['endsAt'],
-  error: 'must be after the start',
+  error: asFault('not_after_start'),
 })
   .refine((sale) => !sale.visibleAt || Date.parse(sale.visibleAt) <= Date.parse(sale.startsAt), {
     path: ['visibleAt'],
-    error: 'must not be after the start',
+    error: asFault('after_start'),
   })
   .meta({ id: 'SaleInput' });
 export type SaleInput = z.output<typeof SaleInput>;

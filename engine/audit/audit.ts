@@ -1,15 +1,14 @@
 import { DROP_ID } from '../../core/api/fields.ts';
 import type { Audit } from '../../core/api/operations.ts';
 import { groupBy, unique } from '../../core/collections.ts';
-import { isDrawn, rank } from '../../core/draw.ts';
 import { type Drop, withKind, withoutKind } from '../../core/drop.ts';
 import { noSuch, type Refusal } from '../../core/refusal.ts';
-import { entryIds } from '../../db/claims.ts';
 import { atOneMoment, connectDb, type Db } from '../../db/connect.ts';
 import { dropsAfter } from '../../db/drop-lists.ts';
 import { readDrops } from '../../db/drops.ts';
 import { readGroups, spendingOf } from '../../db/groups.ts';
 import { buyerTotals, claimTotals, groupsOverCap, movementTotals } from '../../db/totals.ts';
+import { isFairlyDrawn } from '../draws/proof.ts';
 import type { Engine } from '../engine.ts';
 import { gateProblems } from './gate-checks.ts';
 import { ledgerProblems, type Problem, unless } from './ledger-checks.ts';
@@ -19,9 +18,7 @@ const DROPS_PER_ROUND = 500;
 type Finding = { drop: Drop; buyers: number; problems: Problem[] };
 
 async function drawProblems(ledger: Db, drop: Drop): Promise<Problem[]> {
-  if (drop.kind !== 'sale' || !isDrawn(drop)) return [];
-  const stored = await entryIds(ledger, drop.id);
-  const fair = rank(drop.terms.seed, stored).every((id, index) => id === stored[index]);
+  const fair = drop.kind !== 'sale' || (await isFairlyDrawn(ledger, drop));
   return unless(fair, 'draw', 'The entries are not in the order that the seed gives');
 }
 

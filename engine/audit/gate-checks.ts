@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Drop, hasGate } from '../../core/drop.ts';
+import type { Drop } from '../../core/drop.ts';
+import { hasGate } from '../../core/phases.ts';
 import { versionsOf } from '../../db/drops.ts';
 import type { Engine } from '../engine.ts';
 import { type Problem, STUCK_MS, unless } from './ledger-checks.ts';

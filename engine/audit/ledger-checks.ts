@@ -1,6 +1,7 @@
 import type { Audit } from '../../core/api/operations.ts';
 import { type ClaimStatus, holdingStatuses, orderStatuses } from '../../core/claim.ts';
-import { type Drop, dueAt, type EnvelopeDrop, type SaleDrop, takesTickets } from '../../core/drop.ts';
+import { type Drop, dueAt, type EnvelopeDrop, type SaleDrop } from '../../core/drop.ts';
+import { takesTickets } from '../../core/phases.ts';
 import type { BuyerTotal, ClaimTotal, MovementTotal } from '../../db/totals.ts';
 
 export type Problem = Audit['drops'][number]['problems'][number];
@@ -67,10 +68,22 @@ function envelopeMoney(envelope: EnvelopeDrop, totals: Totals): Problem[] {
   ];
 }
 
+function saleCounts({ counts, remaining }: SaleDrop, totals: Totals): Problem[] {
+  return [
+    ...same('stock', 'Unpaid units', counts.unpaidUnits, sum(totals, 'units', ['unpaid'])),
+    ...same('line', 'Buyers in line', counts.waiting, sum(totals, 'claims', ['waiting'])),
+    ...unless(
+      counts.waiting === 0 || remaining === 0,
+      'line',
+      `${counts.waiting} wait beside ${remaining} free units`,
+    ),
+  ];
+}
+
 /** Holds a drop against its rows. All were read at one moment, so a running sale cannot raise a false alarm. */
 export function ledgerProblems(drop: Drop, totals: Totals, now: number): Problem[] {
-  const { counts } = drop;
-  const overdueMs = now - Math.max(Math.min(dueAt(drop) ?? now, drop.payDueAt ?? now), drop.updatedAt);
+  const payDueAt = drop.kind === 'sale' ? drop.payDueAt : null;
+  const overdueMs = now - Math.max(Math.min(dueAt(drop) ?? now, payDueAt ?? now), drop.updatedAt);
   return [
     ...same(
       'stock',
@@ -78,15 +91,10 @@ export function ledgerProblems(drop: Drop, totals: Totals, now: number): Problem
       sum(totals, 'units', holdingStatuses) + drop.remaining,
       drop.stock,
     ),
-    ...same('stock', 'Unpaid units', counts.unpaidUnits, sum(totals, 'units', ['unpaid'])),
     ...same('one_per_buyer', 'Second live claims', totals.buyers?.doubled ?? 0, 0),
-    ...(drop.kind === 'sale' ? saleMoney(drop, totals) : envelopeMoney(drop, totals)),
-    ...same('line', 'Buyers in line', counts.waiting, sum(totals, 'claims', ['waiting'])),
-    ...unless(
-      counts.waiting === 0 || drop.remaining === 0,
-      'line',
-      `${counts.waiting} wait beside ${drop.remaining} free units`,
-    ),
+    ...(drop.kind === 'sale'
+      ? [...saleCounts(drop, totals), ...saleMoney(drop, totals)]
+      : envelopeMoney(drop, totals)),
     ...unless(
       overdueMs < STUCK_MS,
       'stuck',

@@ -1,17 +1,15 @@
 #!lua
 -- Admits a batch of tickets in arrival order, on Redis's clock. Safe to run twice with the same tickets.
--- KEYS: gate, holders, pending    ARGV: most pending tickets, then (buyer, pending record)...
+-- ARGV: most pending tickets, then (buyer, pending record)...
 -- Returns for each the first that applies:
 --   the buyer's record | unavailable | ended | not_started | paused | sold_out | not_enough_left
 --   | rate_limited | unavailable (backlog) | admitted
 -- and last the units that are left afterwards. Returns nil if the gate is not whole.
-local gate, holders, pending = KEYS[1], KEYS[2], KEYS[3]
-local version, remaining, opensAt, endsAt, paused, rate, rateUntil, rateUsed, heldUntil = unpack(redis.call(
-  'HMGET', gate, 'version', 'remaining', 'opensAt', 'endsAt', 'paused', 'rate', 'rateUntil', 'rateUsed', 'heldUntil'))
-if not version or redis.call('EXISTS', holders, pending) < 2 then return false end
+if not wholeVersion() then return false end
+local remaining, opensAt, endsAt, paused, rate, rateUntil, rateUsed, heldUntil = unpack(redis.call(
+  'HMGET', gate, 'remaining', 'opensAt', 'endsAt', 'paused', 'rate', 'rateUntil', 'rateUsed', 'heldUntil'))
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = nowMs()
 local shut = (now < tonumber(heldUntil or 0) and 'unavailable')
   or (now >= tonumber(endsAt) and 'ended')
   or (now < tonumber(opensAt) and 'not_started')
@@ -30,9 +28,9 @@ local room = ARGV[1] - (redis.call('HLEN', pending) - 1)
 local answers, admitted, writes, written = {}, {}, {}, 0
 for i, buyer in ipairs(buyers) do
   local record, row = ARGV[2 * i + 1], settled[i]
-  local units = tonumber(string.match(record, '%d+', 23))
+  local units = numberOf(record)
   local ticket = queued[i] or admitted[buyer]
-  if row and (string.sub(row, 1, 1) ~= '-' or string.sub(row, 2, 22) == string.sub(record, 2, 22)) then
+  if row and (markOf(row) ~= OVER or idOf(row) == idOf(record)) then
     answers[i] = row
   elseif ticket or shut then
     answers[i] = ticket or shut

@@ -1,6 +1,9 @@
-import type { Claim, Ticket } from '../../core/claim.ts';
-import { type Drop, opensAt, type Snapshot } from '../../core/drop.ts';
+import type { Claim, Holder, Ticket } from '../../core/claim.ts';
+import { chunks } from '../../core/collections.ts';
+import { type Drop, isPaused, opensAt, type Snapshot, waitingIn } from '../../core/drop.ts';
 import type { RefusalCode } from '../../core/refusal.ts';
+import { defineScript, failed, luaIn, type Script } from '../redis/calls.ts';
+import type { RedisClient } from '../redis/connect.ts';
 import {
   decodeRow,
   decodeTicket,
@@ -11,7 +14,6 @@ import {
   isRow,
   type PendingTicket,
 } from './records.ts';
-import { defineScript, type RedisClient, type Script } from './redis.ts';
 
 /** Buyers or rows in one script call. It keeps each call to a few milliseconds, and within Lua's stack. */
 export const GATE_BATCH = 3500;
@@ -48,7 +50,7 @@ export type GateAnswer =
 type Reply = string | number;
 type PeekReply = [number, number | null, number, number, number, number, number, string | null];
 
-function decode(reply: Reply, holder: { dropId: string; userId: string }): GateAnswer {
+function decode(reply: Reply, holder: Holder): GateAnswer {
   if (typeof reply === 'number') return { is: 'in_line', position: reply };
   if (isPending(reply)) return { is: 'pending', ticketId: idOf(reply) };
   if (isRow(reply)) return { is: 'row', claim: decodeRow(reply, holder) };
@@ -57,16 +59,27 @@ function decode(reply: Reply, holder: { dropId: string; userId: string }): GateA
 
 /** The two arguments by which apply.lua learns of a drop: the figures that scripts read, and the whole. */
 function fieldsOf(drop: Drop): string[] {
-  const figures = [
-    ['version', drop.version],
-    ['remaining', drop.remaining],
-    ['waiting', drop.counts.waiting],
-    ['opensAt', opensAt(drop)],
-    ['endsAt', drop.endsAt],
-    ['paused', Number(drop.paused)],
-    ['rate', drop.terms.admitPerSecond ?? ''],
-  ];
-  return [`[${figures.map(([name, value]) => `"${name}","${value}"`).join(',')}]`, JSON.stringify(drop)];
+  const figures = {
+    version: drop.version,
+    remaining: drop.remaining,
+    waiting: waitingIn(drop),
+    opensAt: opensAt(drop),
+    endsAt: drop.endsAt,
+    paused: Number(isPaused(drop)),
+    rate: (drop.kind === 'sale' && drop.terms.admitPerSecond) || '',
+  };
+  return [JSON.stringify(Object.entries(figures).flat().map(String)), JSON.stringify(drop)];
+}
+
+const LAYOUT = luaIn('layout.lua', import.meta.url);
+
+function gateScript<Reply>(redis: RedisClient, name: string): Script<Reply> {
+  const lua = luaIn(`${name}.lua`, import.meta.url);
+  return defineScript(
+    redis,
+    name,
+    lua.replace('\n', () => `\n${LAYOUT}`),
+  );
 }
 
 /**
@@ -76,8 +89,8 @@ function fieldsOf(drop: Drop): string[] {
  * - `pending`: each buyer's ticket that has no row yet
  * - `line`: the waiting list
  *
- * The two hashes keep a field with an empty name, so a key that was lost differs from one that is empty.
- * In `pending` that field counts the units, which therefore cannot outlive their tickets.
+ * Redis deletes a hash with its last field. So both hashes always have a field with an empty name, and one that
+ * is missing has been lost. In `pending` that field counts the units, which are thus lost with their tickets.
  */
 export class Gate {
   readonly #redis: RedisClient;
@@ -92,12 +105,12 @@ export class Gate {
   constructor(redis: RedisClient, namespace: string) {
     this.#redis = redis;
     this.#namespace = namespace;
-    this.#admit = defineScript(redis, 'admit');
-    this.#read = defineScript(redis, 'read');
-    this.#peek = defineScript(redis, 'peek');
-    this.#begin = defineScript(redis, 'begin');
-    this.#apply = defineScript(redis, 'apply');
-    this.#release = defineScript(redis, 'release');
+    this.#admit = gateScript(redis, 'admit');
+    this.#read = gateScript(redis, 'read');
+    this.#peek = gateScript(redis, 'peek');
+    this.#begin = gateScript(redis, 'begin');
+    this.#apply = gateScript(redis, 'apply');
+    this.#release = gateScript(redis, 'release');
   }
 
   #keys(dropId: string): [gate: string, holders: string, pending: string, line: string] {
@@ -183,21 +196,27 @@ export class Gate {
   }
 
   async reopen(dropId: string): Promise<void> {
-    await this.#redis.hdel(this.#keys(dropId)[0], 'heldUntil');
+    await this.#redis.hdel(this.#keys(dropId)[0], 'heldUntil').catch(failed);
   }
 
   /** UNLINK frees a big key off Redis's main thread, which an expiry would not. */
   async remove(dropId: string): Promise<void> {
-    await this.#redis.unlink(this.#keys(dropId));
+    await this.#redis.unlink(this.#keys(dropId)).catch(failed);
   }
 
   async *pendingTickets(dropId: string): AsyncGenerator<PendingTicket[]> {
-    for await (const fields of this.#redis.hscanStream(this.#keys(dropId)[2], { count: GATE_BATCH })) {
-      const tickets: PendingTicket[] = [];
-      for (let at = 0; at < fields.length; at += 2) {
-        if (fields[at] !== '') tickets.push(decodeTicket(fields[at + 1], { dropId, userId: fields[at] }));
-      }
-      yield tickets;
+    for await (const records of this.#scan(this.#keys(dropId)[2])) {
+      yield records.map(([userId, record]) => decodeTicket(record, { dropId, userId }));
     }
+  }
+
+  /** Every buyer's record in one of the two hashes. One may come twice. */
+  async *#scan(key: string): AsyncGenerator<[userId: string, record: string][]> {
+    let cursor = '0';
+    do {
+      const [next, fields] = await this.#redis.hscan(key, cursor, 'COUNT', GATE_BATCH).catch(failed);
+      yield ([...chunks(fields, 2)] as [string, string][]).filter(([userId]) => userId !== '');
+      cursor = next;
+    } while (cursor !== '0');
   }
 }

@@ -1,14 +1,14 @@
 // How tickets and rows are written in a gate. Each record is a mark, the 21 characters of the id, and a
-// JSON list. The scripts read the mark, the id and the list's first number, and nothing else.
-import { type Claim, isLive, type Ticket } from '../../core/claim.ts';
+// JSON list. The scripts read the mark, the id and the list's first number, through layout.lua.
+import { type Claim, type Holder, isLive, type Ticket } from '../../core/claim.ts';
 import { ID_LENGTH } from '../../core/ids.ts';
+import { toClaim, toClaimRow } from '../../db/claims.ts';
 
 const PENDING = '?';
 const LIVE = '+';
 const IN_LINE = '#';
 const OVER = '-';
 
-type Holder = { dropId: string; userId: string };
 export type PendingTicket = Ticket & { admittedAt: number };
 
 export const idOf = (record: string): string => record.slice(1, ID_LENGTH + 1);
@@ -25,7 +25,7 @@ export function decodeTicket(record: string, holder: Holder): PendingTicket {
 
 export function encodeRow(claim: Claim): string {
   const { position, status, quantity, amountMinor, version, createdAt, payBy, reason, paidAt, reference } =
-    claim;
+    toClaimRow(claim);
   const mark = status === 'waiting' ? IN_LINE : isLive(claim) ? LIVE : OVER;
   const fields = [
     position,
@@ -47,7 +47,7 @@ export function decodeRow(record: string, { dropId, userId }: Holder): Claim {
   const [position, status, quantity, amountMinor, version, createdAt, payBy, reason, paidAt, reference] =
     JSON.parse(record.slice(ID_LENGTH + 1));
   const id = idOf(record);
-  return {
+  return toClaim({
     id,
     dropId,
     userId,
@@ -63,5 +63,5 @@ export function decodeRow(record: string, { dropId, userId }: Holder): Claim {
     reference,
     version,
     createdAt,
-  };
+  });
 }

@@ -1,4 +1,5 @@
-import type { RedisClient } from './redis.ts';
+import { failed } from '../redis/calls.ts';
+import type { RedisClient } from '../redis/connect.ts';
 
 /** Servers add to the list a few times a second at most. */
 const FLUSH_MS = 200;
@@ -33,10 +34,10 @@ export class Watchlist {
 
   /** Unlike `take`, this leaves them on the list. */
   sample(limit: number): Promise<string[]> {
-    return this.#redis.srandmember(this.#key, limit);
+    return this.#redis.srandmember(this.#key, limit).catch(failed);
   }
 
   take(limit: number): Promise<string[]> {
-    return this.#redis.spop(this.#key, limit);
+    return this.#redis.spop(this.#key, limit).catch(failed);
   }
 }

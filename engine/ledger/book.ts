@@ -1,8 +1,9 @@
 import type { EventType } from '../../core/api/operations.ts';
 import { type Claim, type ClaimStatus, holdsUnits } from '../../core/claim.ts';
-import { type Drop, hasGate } from '../../core/drop.ts';
+import { type Drop, isRehearsal } from '../../core/drop.ts';
 import { newId } from '../../core/ids.ts';
-import { iso } from '../../core/views.ts';
+import { mayTransition, type Transition, transitions } from '../../core/phases.ts';
+import { iso } from '../../core/time.ts';
 import { insertChanges, type NewChange } from '../../db/changes.ts';
 import { insertClaims, updateClaims } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
@@ -10,86 +11,98 @@ import { insertDrops, updateDrops } from '../../db/drops.ts';
 import { type EventRow, insertEvents } from '../../db/events.ts';
 import type { Group } from '../../db/groups.ts';
 import { insertMovements, type MovementRow, toMovement } from '../../db/movements.ts';
-import type { ShopLinks } from '../../db/shop.ts';
+import type { Shop } from './shop.ts';
 
-/** What one transaction did to one drop. `from` is the version before, or 0 where there was no drop. */
-export type Entry = {
+/** What one transaction did to one drop. */
+export type DropChange = {
   drop: Drop;
-  from: number;
-  remainingBefore: number;
-  hadGate: boolean;
+  /** Null for a drop that this transaction made. */
+  before: Pick<Drop, 'version' | 'remaining' | 'phase'> | null;
   claims: Map<string, Claim>;
 };
 
+/** A claim before the book has stamped it with its drop's version. */
+export type Unstamped<Of extends Claim> = Of extends Claim ? Omit<Of, 'version'> : never;
+
+export type StatementLine = Pick<MovementRow, 'type' | 'claimId' | 'userId' | 'amountMinor'> &
+  Partial<MovementRow>;
+
 /** Adds a claim to its drop's totals, or with -1 takes it out. */
-function count(drop: Drop, claim: Claim, sign: 1 | -1): void {
+function addToTotals(drop: Drop, claim: Claim, sign: 1 | -1): void {
   const units = sign * claim.quantity;
   if (holdsUnits(claim)) drop.remaining -= units;
-  if (claim.status === 'unpaid') drop.counts.unpaidUnits += units;
+  if (drop.kind === 'envelope') {
+    if (claim.status === 'claimed') drop.counts.claimedMinor += sign * claim.amountMinor;
+  } else if (claim.status === 'unpaid') drop.counts.unpaidUnits += units;
   else if (claim.status === 'paid') drop.counts.paidUnits += units;
   else if (claim.status === 'waiting') drop.counts.waiting += sign;
-  else if (claim.status === 'claimed') drop.counts.claimedMinor += sign * claim.amountMinor;
 }
 
 /**
- * The open page of one transaction: its locked drops and groups, and all that it means to write.
- * Rules change things here, in memory. The writes then take a few statements, however many drops they span.
+ * One transaction's locked drops and groups, and all that it means to write. Rules change things here, in
+ * memory. The writes then take a few statements, however many drops they span.
  */
 export class Book {
   readonly trx: Db;
   readonly now = Date.now();
   readonly drops: Map<string, Drop>;
   readonly groups: Map<string, Group>;
-  readonly entries = new Map<string, Entry>();
-  readonly checkoutUrl: string | undefined;
-  readonly #sendsEvents: boolean;
-  /** Claims not yet written, each with the status that is stored for it, if any is. */
-  readonly #unwritten = new Map<Claim, ClaimStatus | undefined>();
+  readonly changes = new Map<string, DropChange>();
+  readonly shop: Shop;
+  /** Claims not yet written, by id, each with the status that is stored for it, if any is. */
+  readonly #unwritten = new Map<string, { claim: Claim; was: ClaimStatus | undefined }>();
   readonly #events: EventRow[] = [];
   readonly #movements: MovementRow[] = [];
-  readonly #changes: NewChange[] = [];
+  readonly #history: NewChange[] = [];
 
-  constructor(trx: Db, shop: ShopLinks, drops: Map<string, Drop>, groups: Map<string, Group>) {
+  constructor(trx: Db, shop: Shop, drops: Map<string, Drop>, groups: Map<string, Group>) {
     this.trx = trx;
+    this.shop = shop;
     this.drops = drops;
     this.groups = groups;
-    this.checkoutUrl = shop.checkoutUrl ?? undefined;
-    this.#sendsEvents = shop.sendsEvents;
   }
 
-  /** Call before changing a drop. Its version rises once a transaction. */
-  edit(drop: Drop): Entry {
-    let entry = this.entries.get(drop.id);
-    if (!entry) {
-      entry = {
-        drop,
-        from: drop.version,
-        remainingBefore: drop.remaining,
-        hadGate: hasGate(drop),
-        claims: new Map(),
-      };
-      this.entries.set(drop.id, entry);
-      this.drops.set(drop.id, drop);
+  addDrop(drop: Drop): void {
+    this.drops.set(drop.id, drop);
+    this.markChanged(drop).before = null;
+  }
+
+  /** Call before changing a drop's fields, so that it is written. Its version rises once a transaction. */
+  markChanged(drop: Drop): DropChange {
+    let change = this.changes.get(drop.id);
+    if (!change) {
+      const { version, remaining, phase } = drop;
+      change = { drop, before: { version, remaining, phase }, claims: new Map() };
+      this.changes.set(drop.id, change);
       drop.version++;
       drop.updatedAt = this.now;
     }
-    return entry;
+    return change;
   }
 
-  /** Gives a claim its first status or its next one, and keeps the drop's totals in step. */
-  put(drop: Drop, claim: Claim, changes: Partial<Claim>): void {
-    this.edit(drop).claims.set(claim.id, claim);
-    const isNew = claim.version === 0;
-    if (!this.#unwritten.has(claim)) this.#unwritten.set(claim, isNew ? undefined : claim.status);
-    if (isNew) drop.counts.claims++;
-    else count(drop, claim, -1);
-    Object.assign(claim, changes).version = drop.version;
-    count(drop, claim, 1);
-    if (claim.status === 'unpaid') drop.payDueAt = Math.min(drop.payDueAt ?? Infinity, claim.payBy as number);
+  /** The only way in which a stored drop's phase changes. */
+  transition(drop: Drop, name: Transition): void {
+    if (!mayTransition(drop, name)) throw new Error(`${drop.id} cannot ${name} while it is ${drop.phase}`);
+    this.markChanged(drop);
+    drop.phase = transitions[name].to;
   }
 
-  announce(drop: Drop, type: EventType, data: () => object): void {
-    if (!this.#sendsEvents || drop.terms.rehearsal) return;
+  /** Stores a new claim, or one in place of what it was `before`, and keeps the drop's totals in step. */
+  saveClaim<Of extends Claim>(drop: Drop, next: Unstamped<Of>, before?: Claim): Of {
+    const { claims } = this.markChanged(drop);
+    const claim = Object.assign(next, { version: drop.version }) as unknown as Of;
+    const pending = this.#unwritten.get(claim.id);
+    this.#unwritten.set(claim.id, { claim, was: pending ? pending.was : before?.status });
+    claims.set(claim.id, claim);
+    if (before) addToTotals(drop, before, -1);
+    else drop.counts.claims++;
+    addToTotals(drop, claim, 1);
+    return claim;
+  }
+
+  /** An event for the shop. `data` is called only if the shop takes events. */
+  addEvent(drop: Drop, type: EventType, data: () => object): void {
+    if (!this.shop.sendsEvents || isRehearsal(drop)) return;
     const body = JSON.stringify({ type, timestamp: iso(this.now), data: data() });
     this.#events.push({
       id: newId(this.now),
@@ -101,35 +114,32 @@ export class Book {
     });
   }
 
-  /** Puts a line on the statement, and announces it as `event` if there is one. */
-  move(
-    drop: Drop,
-    movement: Pick<MovementRow, 'type' | 'claimId' | 'userId' | 'amountMinor'> & Partial<MovementRow>,
-    event?: EventType,
-  ): MovementRow {
+  /** With `event`, the shop is told of the line too. */
+  addStatementLine(drop: Drop, line: StatementLine, event?: EventType): MovementRow {
     const row = {
       id: newId(this.now),
       dropId: drop.id,
       currency: drop.terms.currency,
       reference: null,
       reason: null,
-      ...movement,
+      ...line,
     };
-    if (!drop.terms.rehearsal) this.#movements.push(row);
-    if (event) this.announce(drop, event, () => toMovement(row));
+    if (!isRehearsal(drop)) this.#movements.push(row);
+    if (event) this.addEvent(drop, event, () => toMovement(row));
     return row;
   }
 
-  record(change: NewChange): void {
-    this.#changes.push(change);
+  /** Who changed what, for the operators' history. */
+  addHistory(change: NewChange): void {
+    this.#history.push(change);
   }
 
   /** Call before a query that must see this transaction's own claims. */
   async writeClaims(): Promise<void> {
     const created: Claim[] = [];
-    const changed: (Claim & { was: ClaimStatus })[] = [];
-    for (const [claim, was] of this.#unwritten) {
-      if (was) changed.push({ ...claim, was });
+    const changed: { claim: Claim; was: ClaimStatus }[] = [];
+    for (const { claim, was } of this.#unwritten.values()) {
+      if (was) changed.push({ claim, was });
       else created.push(claim);
     }
     this.#unwritten.clear();
@@ -138,20 +148,20 @@ export class Book {
   }
 
   async write(): Promise<void> {
-    const entries = [...this.entries.values()];
+    const changes = [...this.changes.values()];
     await insertDrops(
       this.trx,
-      entries.filter(({ from }) => from === 0).map(({ drop }) => drop),
+      changes.flatMap(({ drop, before }) => (before ? [] : drop)),
     );
     await updateDrops(
       this.trx,
-      entries
-        .filter(({ from }) => from > 0)
-        .map(({ drop, remainingBefore }) => ({ drop, taken: remainingBefore - drop.remaining })),
+      changes.flatMap(({ drop, before }) =>
+        before ? { drop, taken: before.remaining - drop.remaining } : [],
+      ),
     );
     await this.writeClaims();
     await insertMovements(this.trx, this.#movements);
     await insertEvents(this.trx, this.#events);
-    await insertChanges(this.trx, this.#changes, this.now);
+    await insertChanges(this.trx, this.#history, this.now);
   }
 }

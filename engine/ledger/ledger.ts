@@ -1,82 +1,104 @@
+import pLimit from 'p-limit';
 import { byId, chunks, unique } from '../../core/collections.ts';
 import { within } from '../../core/deadline.ts';
 import { type Db, transact } from '../../db/connect.ts';
 import { lockDrops } from '../../db/drops.ts';
 import { lockGroups } from '../../db/groups.ts';
-import type { Catalog } from '../catalog.ts';
-import type { Gate } from '../gate/gate.ts';
-import type { News } from '../gate/news.ts';
-import { promoteLines } from '../kinds/line.ts';
-import type { Log } from '../log.ts';
-import type { Sync } from '../sync.ts';
-import { Book, type Entry } from './book.ts';
+import type { Locking } from '../../db/table.ts';
+import { type Log, logFailure } from '../log.ts';
+import { Book, type DropChange } from './book.ts';
 import type { Shop } from './shop.ts';
+import type { Sync } from './sync.ts';
 
 /** A writer waits this long for its gates. A longer catch-up goes on without it. */
 const SYNC_WAIT_MS = 1000;
 /** A preload's thousands would hold up the claims that share their connection to Redis. */
 const GATES_AT_ONCE = 500;
+/** Transactions that may wait for locks at one time. The rest of the pool stays free for those that never wait. */
+const MAX_WAITING = 5;
 
 type Parts = {
   db: Db;
   shop: Shop;
   sync: Sync;
-  gate: Gate;
-  catalog: Catalog;
-  news: News;
   log: Log;
+  /** Runs at the end of every transaction, after its work and before its writes. */
+  beforeWrite: (book: Book) => Promise<void>;
+  /** Told of a drop whose change every server should see at once, when its gate has it. */
+  onChanged: (dropId: string) => void;
 };
 export type Work<Value> = (book: Book, attempt: number) => Promise<Value> | Value;
 
 /** The one way to change drops and their claims. */
 export class Ledger {
   readonly #parts: Parts;
+  readonly #waiting = pLimit(MAX_WAITING);
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  /** Commits `work` and syncs the gates, after which every server sees the change. */
+  /** Changes these drops all together or not at all. For work that each drop could do alone, there are `Lanes`. */
   async change<Value>(dropIds: string[], work: Work<Value>): Promise<Value> {
-    const { value, entries } = await this.commit(dropIds, work);
-    await this.sync(entries);
-    const changed = entries.map(({ drop }) => drop.id);
-    for (const id of changed) this.#parts.catalog.forget(id);
-    this.#parts.news.changed(changed);
+    const { value, changes } = await this.commit(dropIds, 'wait', work);
+    for (const some of chunks(changes, GATES_AT_ONCE)) {
+      const synced = await Promise.all(this.sync(some, true).values());
+      // The repair loop will see to the rest.
+      if (synced.includes(false)) break;
+    }
     return value;
   }
 
   /**
-   * Runs `work` under the locks of these drops and then of their groups: one order, so no deadlocks.
+   * Runs `work` under the locks of these drops and then of their groups: one order, so no deadlocks. With `skip`,
+   * the book lacks each drop that someone else has locked, or whose group they have.
    * `work` may run again after a conflict, so it must change nothing outside its book.
    */
-  commit<Value>(dropIds: string[], work: Work<Value>): Promise<{ value: Value; entries: Entry[] }> {
-    return transact(this.#parts.db, async (trx, attempt) => {
-      const shop = await this.#parts.shop.links(trx);
-      const drops = await lockDrops(trx, unique(dropIds));
-      const groupIds = unique(drops.flatMap(({ groupId }) => groupId ?? []));
-      const groups = groupIds.length > 0 ? await lockGroups(trx, groupIds) : [];
-      const book = new Book(trx, shop, byId(drops), byId(groups));
-      const value = await work(book, attempt);
-      await promoteLines(book);
-      await book.write();
-      return { value, entries: [...book.entries.values()] };
-    });
+  commit<Value>(
+    dropIds: string[],
+    locking: Locking,
+    work: Work<Value>,
+  ): Promise<{ value: Value; changes: DropChange[] }> {
+    const { db, shop, beforeWrite } = this.#parts;
+    const run = (): Promise<{ value: Value; changes: DropChange[] }> =>
+      transact(db, async (trx, attempt) => {
+        await shop.refresh(trx);
+        const drops = await lockDrops(trx, unique(dropIds), locking);
+        const groupIds = unique(drops.flatMap(({ groupId }) => groupId ?? []));
+        const groups = byId(groupIds.length > 0 ? await lockGroups(trx, groupIds, locking) : []);
+        const ours = drops.filter(({ groupId }) => locking === 'wait' || !groupId || groups.has(groupId));
+        const book = new Book(trx, shop, byId(ours), groups);
+        const value = await work(book, attempt);
+        await beforeWrite(book);
+        await book.write();
+        return { value, changes: [...book.changes.values()] };
+      });
+    return locking === 'wait' ? this.#waiting(run) : run();
   }
 
-  /** Never fails: the change is committed, and the repair loop syncs whatever this could not. */
-  async sync(entries: Entry[]): Promise<void> {
-    const { sync, gate, log } = this.#parts;
-    const handOver = async ({ drop, from, hadGate, claims }: Entry): Promise<void> => {
-      await sync.handOver(drop, from, [...claims.values()]);
-      // No ticket can be on its way from a gate that did not exist, so its new one need not wait for any.
-      if (!hadGate) await gate.reopen(drop.id);
-    };
-    for (const some of chunks(entries, GATES_AT_ONCE)) {
-      const done = Promise.all(some.map(handOver)).catch((err: unknown) =>
-        log.warn({ err }, 'A gate is behind the ledger'),
-      );
-      if (!(await within(SYNC_WAIT_MS, done, undefined))) return;
-    }
+  /**
+   * Hands committed changes to their gates, and tells for each drop whether its gate has it. It never fails: the
+   * repair loop syncs whatever this could not. With `atOnce`, every server then drops its copy of the drop.
+   */
+  sync(changes: DropChange[], atOnce: boolean): Map<string, Promise<boolean>> {
+    const { sync, log, onChanged } = this.#parts;
+    let logged = false;
+    const handOvers = changes.map((change) =>
+      sync.handOver(change).then(
+        () => true,
+        (err: unknown) => {
+          if (!logged) logFailure(log, err, 'A gate is behind the ledger', { dropId: change.drop.id });
+          logged = true;
+          return false;
+        },
+      ),
+    );
+    const late = within(SYNC_WAIT_MS, Promise.all(handOvers), undefined).then(() => false);
+    return new Map(
+      changes.map(({ drop }, index) => {
+        const synced = Promise.race([handOvers[index] as Promise<boolean>, late]);
+        return [drop.id, atOnce ? synced.finally(() => onChanged(drop.id)) : synced];
+      }),
+    );
   }
 }

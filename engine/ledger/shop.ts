@@ -36,14 +36,30 @@ export class Shop {
     await within(DECLARE_MS, saved, undefined);
   }
 
-  async links(trx: Db): Promise<ShopLinks> {
-    if (performance.now() < this.#freshUntil) return this.#links;
+  get sendsEvents(): boolean {
+    return this.#links.sendsEvents;
+  }
+
+  get hasCheckout(): boolean {
+    return this.#links.checkoutUrl !== null;
+  }
+
+  /** Where a buyer pays for an order or an envelope, if the shop has a checkout. */
+  checkoutFor(name: 'order' | 'envelope', id: string): string | undefined {
+    if (!this.#links.checkoutUrl) return undefined;
+    const url = new URL(this.#links.checkoutUrl);
+    url.searchParams.set(name, id);
+    return url.href;
+  }
+
+  /** Every transaction begins with this. */
+  async refresh(trx: Db): Promise<void> {
+    if (performance.now() < this.#freshUntil) return;
     const declared = await readShopLinks(trx);
     this.#links = {
       checkoutUrl: this.#own.checkoutUrl ?? declared.checkoutUrl,
       sendsEvents: this.#own.sendsEvents || declared.sendsEvents,
     };
     this.#freshUntil = performance.now() + FRESH_MS;
-    return this.#links;
   }
 }

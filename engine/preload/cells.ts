@@ -1,7 +1,11 @@
-import type { z } from 'zod';
+import { checked } from '../../core/api/faults.ts';
 import { dropId } from '../../core/api/fields.ts';
 import { SaleFields } from '../../core/api/sales.ts';
+import { english } from '../../core/english.ts';
+import { wordsFor } from '../../core/fault.ts';
+import { Refusal } from '../../core/refusal.ts';
 import { type Column, columnOf, requiredFields } from './columns.ts';
+import type { Fault } from '../../core/fault.ts';
 import { digitsOf, Numbers } from './numbers.ts';
 import { type Cell, isBlank, type Table, Unreadable } from './table.ts';
 import { Times } from './times.ts';
@@ -21,13 +25,6 @@ const MODES: Choices<string> = [
 ];
 
 const schemas = { id: dropId, ...SaleFields.shape };
-
-function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
-  const unit = issue.origin === 'string' ? ' characters' : '';
-  if (issue.code === 'too_big') return `must be at most ${issue.maximum}${unit}`;
-  if (issue.code === 'too_small') return `must be at least ${issue.minimum}${unit}`;
-  return undefined;
-}
 
 function choose<Value>(text: string, choices: Choices<Value>, expected: string): Value {
   const choice = choices.find(([words]) => words.test(text));
@@ -75,10 +72,10 @@ export class Cells {
       typeof cell === 'number' || cell instanceof Date ? cell : String(cell),
     );
     if (column.kind === 'amount') return value;
-    const issue = schemas[column.field].safeParse(value, { error: inPlainWords }).error?.issues[0];
-    if (issue)
-      throw new Unreadable(column.kind === 'text' ? issue.message : `"${String(cell)}" ${issue.message}`);
-    return value;
+    const refusal = checked<unknown>(schemas[column.field], value);
+    if (!(refusal instanceof Refusal)) return value;
+    const words = wordsFor(english, refusal.faults[0] as Fault);
+    throw new Unreadable(column.kind === 'text' ? words : `"${String(cell)}" ${words}`);
   }
 
   #convert({ kind, field }: Column, cell: string | number | Date): unknown {

@@ -1,5 +1,9 @@
+import { checked } from '../../core/api/faults.ts';
 import type { PreloadReport } from '../../core/api/preload.ts';
 import { SaleInput } from '../../core/api/sales.ts';
+import { english } from '../../core/english.ts';
+import { wordsFor } from '../../core/fault.ts';
+import { Refusal } from '../../core/refusal.ts';
 import type { Cells } from './cells.ts';
 import { type Column, columns, type Field, requiredFields } from './columns.ts';
 import { isBlank, type Row, Unreadable } from './table.ts';
@@ -65,11 +69,12 @@ export class Draft {
       sale[field] = this.#amount(field, sale[field] as string | number, sale.currency, stored);
     }
     delete sale.id;
-    const parsed = SaleInput.safeParse(sale);
-    for (const { code, path, message } of parsed.error?.issues ?? []) {
-      if (code === 'custom' || this.#faults.size === 0) this.fault(String(path[0]), message);
-    }
-    return this.#faults.size === 0 ? parsed.data : undefined;
+    const parsed = checked(SaleInput, sale);
+    if (!(parsed instanceof Refusal)) return this.#faults.size === 0 ? parsed : undefined;
+    // A cell that could not be read is missing here, which is no second fault.
+    const telling = parsed.faults.filter(({ code }) => this.#faults.size === 0 || code !== 'required');
+    for (const fault of telling) this.fault(fault.field, wordsFor(english, fault));
+    return undefined;
   }
 
   #amount(field: Field, value: string | number, currency: string, stored: SaleInput | undefined): unknown {

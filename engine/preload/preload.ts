@@ -1,8 +1,10 @@
 import type { PreloadReport } from '../../core/api/preload.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
+import { english } from '../../core/english.ts';
+import { wordsFor } from '../../core/fault.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Engine } from '../engine.ts';
-import { saveSales } from '../sales.ts';
+import { saveSales } from '../sales/sales.ts';
 import type { Draft, Fault } from './draft.ts';
 import { readApart } from './read-apart.ts';
 import { Unreadable } from './table.ts';
@@ -71,8 +73,7 @@ export async function preload(
   const sales = named.flatMap(([id, draft], index) => {
     const outcome = outcomes[index] ?? faulty;
     if (!(outcome instanceof Refusal)) return [{ row: draft.row, id, ...outcome }];
-    const [, field = null, detail = outcome.detail] = /^(\w+): (.*)$/s.exec(outcome.detail) ?? [];
-    if (outcome !== faulty) draft.fault(field, detail);
+    for (const fault of outcome.faults) draft.fault(fault.field, wordsFor(english, fault));
     return [];
   });
   const faults = allFaults();

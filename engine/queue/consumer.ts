@@ -1,5 +1,6 @@
 import type { ConfirmChannel, ConsumeMessage } from 'amqplib';
 import type { Ticket } from '../../core/claim.ts';
+import { takeUpTo } from '../../core/collections.ts';
 import type { Engine } from '../engine.ts';
 import { Link, queueOf } from './link.ts';
 import { decodeMessage } from './messages.ts';
@@ -24,9 +25,7 @@ export class Consumer {
 
   /** The messages that are waiting, oldest first, with at most `maxTickets` between them. */
   take(maxTickets: number): Delivery[] {
-    let tickets = 0;
-    const over = this.#inHand.findIndex((delivery) => (tickets += delivery.tickets.length) > maxTickets);
-    return this.#inHand.splice(0, over === -1 ? this.#inHand.length : Math.max(over, 1));
+    return takeUpTo(this.#inHand, maxTickets, ({ tickets }) => tickets.length);
   }
 
   /** Whether every message that arrived before `time` has been settled. */

@@ -1,49 +1,44 @@
-import { RateLimiterRedis, RateLimiterRes } from 'rate-limiter-flexible';
+import type { RequestHandler } from 'express';
+import { RateLimiterRes } from 'rate-limiter-flexible';
 import type { Buyer } from '../../core/claim.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Limits } from '../../core/settings.ts';
+import { CallLimiter } from '../../engine/admission/call-limiter.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { callCounter } from '../../engine/gate/call-counter.ts';
+import { localsOf } from '../http/calls.ts';
 
 /** A buyer who goes on to this many times a route's limit is shut out of that route for a while. */
 const FLOOD_FACTOR = 5;
 const BLOCK_SECONDS = 60;
 
-/** Gives back whom it was given, unless they have called too often. */
-export type BuyerLimits = (route: keyof Limits, who: Buyer | Refusal) => Refusal | Promise<Buyer | Refusal>;
+export type BuyerLimits = Record<keyof Limits, RequestHandler>;
 
-function refusalFor(outcome: unknown): Refusal {
-  if (!(outcome instanceof RateLimiterRes)) throw outcome;
-  return new Refusal('rate_limited', undefined, Math.max(Math.ceil(outcome.msBeforeNext / 1000), 1));
+function refusalFor(outcome: unknown): unknown {
+  if (!(outcome instanceof RateLimiterRes)) return outcome;
+  return new Refusal('rate_limited', [], Math.max(Math.ceil(outcome.msBeforeNext / 1000), 1));
 }
 
-/** Calls per buyer and route, counted in Redis so that all servers share them. */
+/** Middleware for each limit on calls per buyer. They are counted in Redis, so that all servers share them. */
 export function buyerLimits({ redis, namespace }: Engine, limits: Limits): BuyerLimits {
-  const { countFirst, count } = callCounter(redis);
-  // The limiter makes one script call per request. Given this client, those calls travel in batches.
-  const storeClient = {
-    rlflxIncr: ([key, , seconds]: [string, string, string]) => count(key, Number(seconds) * 1000),
-    multi: () => redis.multi(),
-  };
-  const limiters = new Map(
-    Object.entries(limits).map(([route, { calls, seconds }]) => [
-      route,
-      new RateLimiterRedis({
-        storeClient,
-        keyPrefix: `${namespace}:{limits}:${route}`,
-        points: calls,
-        duration: seconds,
-        blockOnConsumed: calls * FLOOD_FACTOR,
-        blockDuration: Math.max(BLOCK_SECONDS, seconds),
-      }),
-    ]),
-  );
-  return (route, who) => {
-    if (who instanceof Refusal) return who;
-    const limiter = limiters.get(route) as RateLimiterRedis;
-    // A rush is nearly all first calls, which no limit refuses. Sparing them the limiter saves a tenth of the server.
-    return countFirst(limiter.getKey(who.userId), limiter.duration * 1000).then((wasFirst) =>
-      wasFirst ? who : limiter.consume(who.userId).then(() => who, refusalFor),
-    );
-  };
+  const middleware = Object.entries(limits).map(([name, { calls, seconds }]): [string, RequestHandler] => {
+    const limiter = new CallLimiter(redis, {
+      keyPrefix: `${namespace}:{limits}:${name}`,
+      points: calls,
+      duration: seconds,
+      blockOnConsumed: calls * FLOOD_FACTOR,
+      blockDuration: Math.max(BLOCK_SECONDS, seconds),
+    });
+    return [
+      name,
+      (_request, response, next) => {
+        const buyer = localsOf(response).who as Buyer | undefined;
+        if (!buyer) return next();
+        limiter.consume(buyer.userId).then(
+          () => next(),
+          (outcome: unknown) => next(refusalFor(outcome)),
+        );
+      },
+    ];
+  });
+  return Object.fromEntries(middleware) as BuyerLimits;
 }

@@ -2,7 +2,8 @@ import { createVerifier } from 'fast-jwt';
 import { LRUCache } from 'lru-cache';
 import { userId } from '../../core/api/fields.ts';
 import type { Buyer } from '../../core/claim.ts';
-import { Refusal } from '../../core/refusal.ts';
+import { Outage } from '../../core/outage.ts';
+import { Refusal, refuse } from '../../core/refusal.ts';
 import type { ServerSettings } from '../../core/settings.ts';
 
 const CLOCK_TOLERANCE_SECONDS = 10;
@@ -13,7 +14,7 @@ const REMEMBERED_TOKENS = 4000;
 
 type Payload = { sub?: unknown; exp?: unknown; name?: unknown };
 /** Gives undefined for a token that is not valid, and throws if that cannot be known just now. */
-type Verify = (token: string) => Payload | undefined | Promise<Payload | undefined>;
+type Verify = (token: string) => Promise<Payload | undefined>;
 
 function bySecret(settings: ServerSettings): Verify {
   const { SECKILL_JWT_ISSUER: allowedIss, SECKILL_JWT_AUDIENCE: allowedAud } = settings;
@@ -22,7 +23,7 @@ function bySecret(settings: ServerSettings): Verify {
   const verifiers = [settings.SECKILL_JWT_SECRET, settings.SECKILL_JWT_PREVIOUS_SECRET].flatMap((key) =>
     key ? createVerifier({ ...options, key, algorithms: ['HS256'] }) : [],
   );
-  return (token) => {
+  return async (token) => {
     for (const verify of verifiers) {
       try {
         return verify(token) as Payload;
@@ -54,7 +55,7 @@ async function byPublishedKeys(settings: ServerSettings, url: string): Promise<V
         throw error;
       });
     const verified = await jwtVerify(token, keyFor, options).catch(() => undefined);
-    if (outage) throw new Error('The keys at SECKILL_JWKS_URL cannot be fetched', { cause: outage });
+    if (outage) throw new Outage('The keys at SECKILL_JWKS_URL cannot be fetched', { cause: outage });
     return verified?.payload;
   };
 }
@@ -68,7 +69,11 @@ function displayName(name: unknown): string | null {
     .toWellFormed();
 }
 
-export type BuyerTokens = (token: string) => Buyer | Refusal | Promise<Buyer | Refusal>;
+export type BuyerTokens = {
+  check: (token: string) => Promise<Buyer | Refusal>;
+  /** The buyer, if this token has lately been accepted and is still good. It verifies nothing. */
+  recall: (token: string) => Buyer | undefined;
+};
 
 export async function buyerTokens(settings: ServerSettings): Promise<BuyerTokens> {
   const url = settings.SECKILL_JWKS_URL;
@@ -78,8 +83,7 @@ export async function buyerTokens(settings: ServerSettings): Promise<BuyerTokens
   function accept(token: string, payload: Payload | undefined): Buyer | Refusal {
     if (typeof payload?.exp !== 'number') return new Refusal('unauthenticated');
     const sub = userId.safeParse(payload.sub);
-    if (!sub.success)
-      return new Refusal('unauthenticated', 'The token\'s "sub" must be a string of 1 to 128 characters.');
+    if (!sub.success) return refuse('unauthenticated', null, 'bad_subject');
     // Checked afresh each minute, so that a token does not outlive its key's place in the published set.
     const until = Math.min(payload.exp * 1000, Date.now() + 60_000);
     const buyer = { userId: sub.data, name: displayName(payload.name), until };
@@ -87,10 +91,14 @@ export async function buyerTokens(settings: ServerSettings): Promise<BuyerTokens
     return buyer;
   }
 
-  return (token) => {
+  function recall(token: string): Buyer | undefined {
     const known = remembered.get(token);
-    if (known && Date.now() < known.until) return known;
-    const payload = token.length <= MAX_TOKEN_LENGTH ? verify(token) : undefined;
-    return payload instanceof Promise ? payload.then((late) => accept(token, late)) : accept(token, payload);
+    return known && Date.now() < known.until ? known : undefined;
+  }
+
+  return {
+    recall,
+    check: async (token) =>
+      recall(token) ?? accept(token, token.length <= MAX_TOKEN_LENGTH ? await verify(token) : undefined),
   };
 }

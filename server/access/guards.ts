@@ -1,7 +1,8 @@
-import type { Request } from 'express';
+import type { Request, RequestHandler } from 'express';
 import type { Buyer } from '../../core/claim.ts';
-import { Refusal } from '../../core/refusal.ts';
-import { may, type Operator } from '../../core/roles.ts';
+import { Refusal, refuse } from '../../core/refusal.ts';
+import { may, type Operator, type Role } from '../../core/roles.ts';
+import { localsOf } from '../http/calls.ts';
 import type { Route } from '../http/route.ts';
 import type { AddressLimit } from './address-limit.ts';
 import type { BuyerLimits } from './buyer-limits.ts';
@@ -17,27 +18,38 @@ export type Guards = {
 
 const BEARER = 'bearer ';
 
-type Identity = Buyer | Operator | Refusal | undefined;
+export const tokenOf = ({ headers: { authorization = '' } }: Request): string | undefined =>
+  authorization.slice(0, BEARER.length).toLowerCase() === BEARER
+    ? authorization.slice(BEARER.length).trimStart()
+    : undefined;
 
-/** Who is calling, if they may make this call now. Undefined where nobody need say. */
-export function identify(
-  { tokens, limits, keys }: Guards,
-  { access, method }: Route,
-  { headers: { authorization } }: Request,
-): Identity | Promise<Identity> {
-  if (access === 'public' || (!authorization && 'optional' in access)) return undefined;
-  if (authorization?.slice(0, BEARER.length).toLowerCase() !== BEARER) return new Refusal('unauthenticated');
-  const token = authorization.slice(BEARER.length).trimStart();
+const identify =
+  (find: (token: string) => Promise<Buyer | Operator | Refusal>, optional = false): RequestHandler =>
+  async (request, response, next) => {
+    if (optional && !request.headers.authorization) return next();
+    const token = tokenOf(request);
+    const who = token === undefined ? new Refusal('unauthenticated') : await find(token);
+    if (who instanceof Refusal) return next(who);
+    localsOf(response).who = who;
+    next();
+  };
 
-  if ('limit' in access) {
-    const buyer = tokens(token);
-    return buyer instanceof Promise
-      ? buyer.then((late) => limits(access.limit, late))
-      : limits(access.limit, buyer);
-  }
-  return keys(token, access.evenWithoutMysql).then((operator) => {
-    if (operator instanceof Refusal || access.area === 'any') return operator;
-    const allowed = may(operator.role, method === 'get' ? 'read' : 'write', access.area);
-    return allowed ? operator : new Refusal('forbidden', `The role "${operator.role}" may not do this.`);
-  });
+const requireRole =
+  (route: Route): RequestHandler =>
+  (_request, response, next) => {
+    const { role } = localsOf(response).who as Operator;
+    next(mayCall(role, route) ? undefined : refuse('forbidden', null, 'role_may_not', { role }));
+  };
+
+export function mayCall(role: Role, { access, method }: Route): boolean {
+  if (access === 'public' || !('area' in access)) return false;
+  return access.area === 'any' || may(role, method === 'get' ? 'read' : 'write', access.area);
+}
+
+/** The middleware that finds out who is calling, and whether they may make this call now. */
+export function authenticate(route: Route, { tokens, limits, keys }: Guards): RequestHandler[] {
+  const { access } = route;
+  if (access === 'public') return [];
+  if ('limit' in access) return [identify(tokens.check, access.optional), limits[access.limit]];
+  return [identify((token) => keys(token, access.evenWithoutMysql)), requireRole(route)];
 }

@@ -1,10 +1,9 @@
+import { Batcher } from '../../core/batcher.ts';
 import { within } from '../../core/deadline.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Operator } from '../../core/roles.ts';
-import { readKeys } from '../../db/keys.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { ADMIN_TOKEN_NAME, hashOfKey, KEY_PREFIX } from '../../engine/keys.ts';
-import { Batcher } from '../../core/batcher.ts';
+import { activeKeys, ADMIN_TOKEN_NAME, hashOfKey, KEY_PREFIX } from '../../engine/operators/keys.ts';
 
 export type OperatorKeys = (token: string, evenWithoutMysql?: boolean) => Promise<Operator | Refusal>;
 
@@ -14,12 +13,11 @@ const PATIENCE_MS = 500;
  * Named keys are looked up for every batch of calls, so a new or revoked one counts at once.
  * Only hashes are compared, and their timing tells nothing of a key.
  */
-export function operatorKeys({ db }: Engine, adminToken: string): OperatorKeys {
+export function operatorKeys(engine: Engine, adminToken: string): OperatorKeys {
   const adminHash = hashOfKey(adminToken);
   let lastRead = new Map<string, Operator>();
   const named = new Batcher(async (hashes: string[]) => {
-    const keys = (await readKeys(db)).filter(({ revokedAt }) => revokedAt === null);
-    lastRead = new Map(keys.map((key) => [key.hash, key]));
+    lastRead = await activeKeys(engine);
     return hashes.map((hash) => lastRead.get(hash));
   });
 
@@ -34,6 +32,6 @@ export function operatorKeys({ db }: Engine, adminToken: string): OperatorKeys {
     const hash = hashOfKey(token);
     if (hash === adminHash) return { name: ADMIN_TOKEN_NAME, role: 'admin' };
     const key = token.startsWith(KEY_PREFIX) ? await find(hash, evenWithoutMysql) : undefined;
-    return key ? { name: key.name, role: key.role } : new Refusal('unauthenticated');
+    return key ?? new Refusal('unauthenticated');
   };
 }

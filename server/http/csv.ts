@@ -41,6 +41,9 @@ export async function sendCsv<Row extends object>(
     }
   }
   response.attachment(name).set('cache-control', 'no-store').setTimeout(STALL_MS);
-  await pipeline(text, response);
+  await pipeline(text, response).catch((error: NodeJS.ErrnoException) => {
+    // A reader who hangs up is no failure of ours.
+    if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+  });
   return undefined;
 }

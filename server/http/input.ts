@@ -1,7 +1,6 @@
-import express, { type Request, type RequestHandler, type Response } from 'express';
-import type { z } from 'zod';
-import { explain } from '../../core/api/fields.ts';
-import { Refusal } from '../../core/refusal.ts';
+import type { IncomingMessage } from 'node:http';
+import express, { type Request, type RequestHandler } from 'express';
+import { type Refusal, refuse } from '../../core/refusal.ts';
 import type { Route } from './route.ts';
 
 const MAX_WAIT_SECONDS = 10;
@@ -12,31 +11,25 @@ export function waitMsOf({ headers: { prefer } }: Request): number {
   return seconds ? Math.min(Number(seconds), MAX_WAIT_SECONDS) * 1000 : 0;
 }
 
-/** Undefined for a route that takes no body. It ignores the declared type: `curl -d` says that it sends a form. */
-export function parserFor({ body, uploadBytes }: Route): RequestHandler | undefined {
-  if (uploadBytes) return express.raw({ type: () => true, limit: uploadBytes });
-  return body && express.json({ type: () => true, limit: MAX_BODY_BYTES });
-}
-
-export const hasBody = ({ headers }: Request): boolean =>
+/** The parsers would wait for the end of a body that is declared as empty, which most calls of a crowd are. */
+const hasBody = ({ headers }: IncomingMessage): boolean =>
   Number(headers['content-length']) > 0 || 'transfer-encoding' in headers;
 
-export function readBody(
-  parser: RequestHandler,
-  request: Request,
-  response: Response,
-): Promise<Refusal | undefined> {
-  return new Promise((resolve) => {
-    void parser(request, response, (error?: unknown) => {
-      const { limit, message } = (error ?? {}) as { limit?: number; message?: string };
-      if (limit) resolve(new Refusal('too_large', `The body may have ${limit} bytes at most.`));
-      else resolve(error ? new Refusal('invalid', `body: ${message}`) : undefined);
-    });
-  });
+/** It ignores the declared type: `curl -d` says that it sends a form. */
+export function parseBody({ body, uploadBytes }: Route): RequestHandler[] {
+  if (uploadBytes) return [express.raw({ type: hasBody, limit: uploadBytes })];
+  return body ? [express.json({ type: hasBody, limit: MAX_BODY_BYTES })] : [];
 }
 
-/** The parsed value, or a refusal that names the field. */
-export function checked(schema: z.ZodType, input: unknown): unknown {
-  const parsed = schema.safeParse(input);
-  return parsed.success ? parsed.data : new Refusal('invalid', explain(parsed.error));
+/** Express and its parsers give an error a status of 4xx when the request is to blame. */
+export function refusalOfBadRequest(error: unknown): Refusal | undefined {
+  const { status = 500, type, limit } = Object(error) as { status?: number; type?: string; limit?: number };
+  if (status >= 500) return undefined;
+  if (type === 'entity.too.large')
+    return refuse('too_large', null, 'body_too_large', { maxBytes: limit as number });
+  return refuse(
+    'invalid',
+    null,
+    type === 'entity.parse.failed' || type === 'charset.unsupported' ? 'bad_json' : 'bad_request',
+  );
 }

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
+import { createServer, IncomingMessage, type RequestListener, type Server, ServerResponse } from 'node:http';
 import { type AddressInfo, Server as NetServer } from 'node:net';
 import type { Express } from 'express';
 import { within } from '../../core/deadline.ts';
@@ -10,6 +10,7 @@ const MAX_CONNECTIONS = 50_000;
 const GRACE_MS = 1000;
 const DRAIN_MS = 2000;
 
+export type Site = { app: Express; onRequest: RequestListener; onConnection: () => void };
 export type Listener = { url: string; stop(endWaits: () => void): Promise<void> };
 
 function serverFor(app: Express): Server {
@@ -30,15 +31,14 @@ function serverFor(app: Express): Server {
     keepAliveTimeout: 65_000,
   });
   server.maxConnections = MAX_CONNECTIONS;
-  return server.on('request', app);
+  return server;
 }
 
 export async function listen(
-  app: Express,
+  { app, onRequest, onConnection }: Site,
   { HOST: host, PORT: port }: ServerSettings,
-  onConnection: () => void,
 ): Promise<Listener> {
-  const server = serverFor(app).on('connection', onConnection);
+  const server = serverFor(app).on('request', onRequest).on('connection', onConnection);
   await once(server.listen({ host, port, backlog: MAX_CONNECTIONS }), 'listening');
   const address = server.address() as AddressInfo;
 

@@ -1,8 +1,23 @@
+import { randomBytes } from 'node:crypto';
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
-import { Refusal, type RefusalCode, refusals } from '../../core/refusal.ts';
+import { inEnglish } from '../../core/english.ts';
+import { type Refusal, type RefusalCode, refusalStatuses } from '../../core/refusal.ts';
+import type { Problem } from '../../core/api/fields.ts';
 
 /** Browsers ask again each time. A CDN may answer a crowd with one copy for a second. */
 const SHARED = 'public, max-age=0, s-maxage=1';
+/** Above this a body is kept as bytes, which all its sockets share. Node would copy a text for each. */
+const LARGE_BYTES = 16 * 1024;
+/** A client that has not taken a large answer by then is cut off, so that the bytes can be freed. */
+const READ_WITHIN_MS = 60_000;
+
+const PROCESS_TAG = randomBytes(6).toString('hex');
+let requests = 0;
+const ID_LENGTH = 20;
+
+/** Unique without asking for random bytes each time, which a crowd's refusals would feel. */
+export const newRequestId = (): string =>
+  PROCESS_TAG + (requests++).toString(36).padStart(ID_LENGTH - PROCESS_TAG.length, '0');
 
 /** An answer that is ready for the wire, so that one which many get is built once. */
 export class Reply {
@@ -10,53 +25,66 @@ export class Reply {
   readonly headers: OutgoingHttpHeaders;
   /** Set if this is a refusal. */
   code: RefusalCode | undefined;
-  readonly #body: string;
+  /** Set if anyone would get this answer. The front then repeats it for as long as this is true. */
+  holds: ((now: number) => boolean) | undefined;
+  #body: string | Buffer;
+  /** ASCII is the same in both, and Node copies Latin-1 where it would encode UTF-8. */
+  readonly #encoding: 'latin1' | 'utf8';
 
-  constructor(status: number, value: unknown, type = 'application/json; charset=utf-8') {
+  constructor(status: number, value?: unknown, type = 'application/json; charset=utf-8') {
+    const text = value === undefined ? '' : JSON.stringify(value);
+    const bytes = Buffer.byteLength(text);
     this.status = status;
-    this.#body = value === undefined ? '' : JSON.stringify(value);
+    this.#body = bytes > LARGE_BYTES && status < 400 ? Buffer.from(text) : text;
+    this.#encoding = bytes === text.length ? 'latin1' : 'utf8';
     this.headers =
       value === undefined
         ? { 'cache-control': 'no-store' }
         : {
             'content-type': type,
-            'content-length': Buffer.byteLength(this.#body),
+            'content-length': bytes,
             'cache-control': 'no-store',
             'x-content-type-options': 'nosniff',
           };
   }
 
-  /** A plain value is a 200. */
-  static of(answer: unknown): Reply {
-    if (answer instanceof Reply) return answer;
-    return answer instanceof Refusal ? Reply.refusing(answer) : new Reply(200, answer);
-  }
-
-  /** For what is the same for everyone. */
+  /** For what is the same for everyone, so that a proxy may keep it. */
   static shared(value: unknown): Reply {
     const reply = new Reply(200, value);
     reply.headers['cache-control'] = SHARED;
     return reply;
   }
 
-  static refusing({ code, detail, retryAfterSeconds }: Refusal): Reply {
-    const [status] = refusals[code];
-    const reply = new Reply(
+  static refusing(refusal: Refusal): Reply {
+    const { code, faults, retryAfterSeconds } = refusal;
+    const status = refusalStatuses[code];
+    const problem: Problem = {
       status,
-      { status, title: STATUS_CODES[status], detail, code },
-      'application/problem+json',
-    );
+      title: STATUS_CODES[status] as string,
+      detail: inEnglish(refusal),
+      code,
+      errors: faults.length > 0 ? faults : undefined,
+      requestId: '0'.repeat(ID_LENGTH),
+    };
+    const reply = new Reply(status, problem, 'application/problem+json');
     reply.code = code;
+    // The id is the last field, and each sending puts its own there.
+    reply.#body = (reply.#body as string).slice(0, -ID_LENGTH - '"}'.length);
     if (status === 429 || status === 503) reply.headers['retry-after'] = String(retryAfterSeconds);
     if (status === 401) reply.headers['www-authenticate'] = 'Bearer';
     return reply;
   }
 
   /** Does nothing if the request has been answered, as it has when a download breaks off. */
-  send(response: ServerResponse): void {
+  send(response: ServerResponse, requestId?: string): void {
     if (response.headersSent) return;
-    // ASCII is the same in both, and Node copies Latin-1 where it would encode UTF-8.
-    const encoding = this.headers['content-length'] === this.#body.length ? 'latin1' : 'utf8';
-    response.writeHead(this.status, this.headers).end(this.#body, encoding);
+    let body = this.#body;
+    if (typeof body !== 'string') {
+      const timer = setTimeout(() => response.destroy(), READ_WITHIN_MS).unref();
+      response.once('close', () => clearTimeout(timer));
+    } else if (this.code) {
+      body += `${(this.headers['x-request-id'] = requestId ?? newRequestId())}"}`;
+    }
+    response.writeHead(this.status, this.headers).end(body, this.#encoding);
   }
 }

@@ -1,7 +1,7 @@
-import type { Request, Response } from 'express';
+import type { Request, RequestHandler, Response } from 'express';
 import type { z } from 'zod';
 import type { Buyer } from '../../core/claim.ts';
-import type { Refusal, RefusalCode } from '../../core/refusal.ts';
+import type { Refusal } from '../../core/refusal.ts';
 import type { Area, Operator } from '../../core/roles.ts';
 import type { Limits } from '../../core/settings.ts';
 import type { Reply } from './reply.ts';
@@ -21,7 +21,7 @@ type Who<Of extends Access> = Of extends { optional: true }
 export type Call<Of extends Access, Params, Subject, Query, Body> = {
   who: Who<Of>;
   params: Params;
-  /** What the route's `screen` let through. */
+  /** What the route's `lookUp` found. */
   subject: Subject;
   query: Query;
   body: Body;
@@ -33,7 +33,7 @@ export type Call<Of extends Access, Params, Subject, Query, Body> = {
   response: Response;
 };
 
-/** A value goes out as JSON with 200. Undefined means that the handler has answered by itself. */
+/** A value goes out as JSON with 200. A handler that streams or redirects does so on `response`, and gives undefined. */
 type Answer<Value> = Value | Refusal | Reply | undefined;
 
 /** One description of a call, which gives its checks, its handler's types and its OpenAPI entry. */
@@ -60,22 +60,21 @@ export type Route<
   /** Takes a file of up to this many bytes, as `request.body`. */
   uploadBytes?: number;
   waits?: true;
-  /** Stands in line at the turnstile, behind the calls of buyers who are further on. */
-  opensJourney?: true;
   /** May take longer than the deadline of other calls. */
   slow?: true;
-  /** Runs before the token is even read, to turn away what needs no more work. */
-  screen?(
-    params: Params,
-    overloaded: boolean,
-  ): Subject | Reply | Refusal | Promise<Subject | Reply | Refusal>;
-  /** Told of each refusal of a call that passed the screen. */
-  refused?(subject: Subject, code: RefusalCode): void;
-  handle(
-    call: Call<Of, Params, Subject, Query, Body>,
-  ): Answer<NoInfer<Value>> | Promise<Answer<NoInfer<Value>>>;
+  /** Ordinary middleware, which runs once the caller is known and before the body is read. */
+  use?: RequestHandler[];
+  /** Finds what the call is about before the token is even read. It may answer instead, which ends the call there. */
+  lookUp?(params: NoInfer<Params>): Promise<Subject | Reply | Refusal>;
+  /** Told of each answer to a call whose subject was found. `outcome` is `ok` or the refusal's code. */
+  onAnswer?(params: NoInfer<Params>, outcome: string): void;
+  /** Makes this call one that begins a journey: it stands in line at the front, which tells here of each that it sheds. */
+  onShed?(params: Record<string, string>): void;
+  handle(call: Call<Of, Params, Subject, Query, Body>): Promise<Answer<NoInfer<Value>>>;
 };
 
 export const route = <const Of extends Access, Params, Subject, Query, Body, Value>(
   description: Route<Of, Params, Subject, Query, Body, Value>,
 ): Route => description as unknown as Route;
+
+export const nameOf = ({ method, path }: Route): string => `${method.toUpperCase()} ${path}`;

@@ -1,11 +1,11 @@
 /** About a millisecond of work, after which the stores' replies and the buyers further on get their turn. */
 const PER_TURN = 50;
-/** How long new connections may keep the line standing still. */
+/** While connections are being accepted the line stands still, since they came earlier. But for this long at most. */
 const ACCEPT_MS = 200;
 /** A burst of this many may stand in line. More, or a longer wait, shows that the server is overloaded. */
 const LONGEST_LINE = 5000;
 const LONGEST_WAIT_MS = 1000;
-/** While it is, a long line would only cost memory and make everyone wait. */
+/** While the server is overloaded the line is kept this short: a long one would only make everyone wait. */
 const OVERLOADED_LINE = 300;
 const OVERLOADED_FOR_MS = 1000;
 
@@ -24,7 +24,7 @@ export class Turnstile<Arrival extends { startedAt: number }> {
   #accepted = false;
   #movedAt = 0;
   #overloadedUntil = 0;
-  /** Those who stood in line when it last began to move. They are not held up a second time. */
+  /** How many stood in line when it last began to move. They go through even if more connections come. */
   #due = 0;
 
   /** `isBusy` tells whether any call is waiting for a store. */

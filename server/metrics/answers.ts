@@ -1,36 +1,41 @@
-import { refusals } from '../../core/refusal.ts';
-import type { Observer } from '../http/dispatcher.ts';
-import type { Route } from '../http/route.ts';
+import { Counter, Histogram, type MetricObjectWithValues, type MetricValue, Registry } from 'prom-client';
+import { refusalStatuses } from '../../core/refusal.ts';
+import { nameOf, type Route } from '../http/route.ts';
 
-/** The upper bounds of the histogram's buckets. One more bucket takes whatever is slower. */
-export const BOUNDS_MS = [5, 25, 100, 250, 500, 1000, 2000, 5000];
+/** A metric as prom-client passes it between processes. */
+export type Metric = MetricObjectWithValues<MetricValue<string>>;
 
-type Timing = { route: string; buckets: number[]; totalMs: number };
-export type AnswerCounts = { outcomes: [outcome: string, calls: number][]; timings: Timing[] };
-
-/** Counts the answers of one process in plain numbers: prom-client would hash labels for each request. */
+/** Counts and times the answers of one process. */
 export class Answers {
-  // All start at zero, since Prometheus does not see the rise by which a counter first appears.
-  readonly #outcomes = new Map(['ok', ...Object.keys(refusals)].map((outcome) => [outcome, 0]));
-  readonly #timings = new Map<Route, Timing>();
+  readonly #registry = new Registry();
+  readonly #outcomes = new Counter({
+    name: 'seckill_answers_total',
+    help: 'Calls answered, as ok or with a refusal code',
+    labelNames: ['outcome'],
+    registers: [this.#registry],
+  });
+  readonly #seconds = new Histogram({
+    name: 'seckill_answer_seconds',
+    help: 'Time to answer, any wait included',
+    labelNames: ['route'],
+    buckets: [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2, 5],
+    registers: [this.#registry],
+  });
+  readonly #labels = new Map<Route, { route: string }>();
 
-  readonly observe: Observer = (route, outcome, ms) => {
-    this.#outcomes.set(outcome, (this.#outcomes.get(outcome) ?? 0) + 1);
-    const timing = this.#timings.get(route) ?? this.#startTiming(route);
-    let bucket = 0;
-    while (bucket < BOUNDS_MS.length && ms > (BOUNDS_MS[bucket] as number)) bucket++;
-    (timing.buckets[bucket] as number)++;
-    timing.totalMs += ms;
-  };
-
-  counts(): AnswerCounts {
-    return { outcomes: [...this.#outcomes], timings: [...this.#timings.values()] };
+  constructor() {
+    // All start at zero, since Prometheus does not see the rise by which a counter first appears.
+    for (const outcome of ['ok', ...Object.keys(refusalStatuses)]) this.#outcomes.inc({ outcome }, 0);
   }
 
-  #startTiming(route: Route): Timing {
-    const buckets = [...BOUNDS_MS, Infinity].map(() => 0);
-    const timing = { route: `${route.method.toUpperCase()} ${route.path}`, buckets, totalMs: 0 };
-    this.#timings.set(route, timing);
-    return timing;
+  count(route: Route, outcome: string, ms: number): void {
+    let labels = this.#labels.get(route);
+    if (!labels) this.#labels.set(route, (labels = { route: nameOf(route) }));
+    this.#outcomes.inc({ outcome });
+    this.#seconds.observe(labels, ms / 1000);
+  }
+
+  read(): Promise<Metric[]> {
+    return this.#registry.getMetricsAsJSON();
   }
 }

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
-import { Roster } from '../../engine/gate/roster.ts';
-import { ifAnswered, readVitals } from '../../engine/vitals.ts';
+import { Roster } from '../../engine/monitoring/roster.ts';
+import { ifAnswered, readVitals } from '../../engine/monitoring/vitals.ts';
 import type { Parts } from '../parts.ts';
 import { Answers } from './answers.ts';
 import { registryOf, type ServerFigures } from './registry.ts';
@@ -16,8 +16,8 @@ export class Metrics {
   constructor(sources: Sources) {
     const { engine, claims, stream } = sources;
     this.#sources = sources;
-    this.#roster = new Roster(engine, 'server', () => ({
-      ...this.answers.counts(),
+    this.#roster = new Roster(engine, 'server', async () => ({
+      answers: await this.answers.read(),
       waiters: claims.waiters.count,
       streams: stream.count,
     }));
@@ -29,7 +29,7 @@ export class Metrics {
       ifAnswered(this.#roster.all()),
       readVitals(engine, publisher),
     ]);
-    const registry = registryOf(reports, this.#roster.own(), vitals);
+    const registry = registryOf(reports, await this.#roster.own(), vitals);
     const text = await registry.metrics();
     response.writeHead(200, { 'content-type': registry.contentType, 'cache-control': 'no-store' }).end(text);
   }

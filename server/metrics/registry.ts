@@ -1,16 +1,14 @@
 import { AggregatorRegistry, type Registry } from 'prom-client';
-import type { Report } from '../../engine/gate/roster.ts';
-import type { Vitals } from '../../engine/vitals.ts';
-import { type AnswerCounts, BOUNDS_MS } from './answers.ts';
+import type { Report } from '../../engine/monitoring/roster.ts';
+import type { Vitals } from '../../engine/monitoring/vitals.ts';
+import type { Metric } from './answers.ts';
 
-export type ServerFigures = AnswerCounts & { waiters: number; streams: number };
+export type ServerFigures = { answers: Metric[]; waiters: number; streams: number };
 type AnyReport = Report<ServerFigures | undefined>;
 
-/** A metric as prom-client passes it between processes. */
-type Sample = { labels: Record<string, string | number>; value: number; metricName?: string };
-type Metric = { name: string; type: string; help: string; values: Sample[]; aggregator: 'first' };
+type Sample = Metric['values'][number];
 
-const metric = (type: string, name: string, help: string, values: Sample[]): Metric => ({
+const metric = (type: 'counter' | 'gauge', name: string, help: string, values: Sample[]): object => ({
   name: `seckill_${name}`,
   type,
   help,
@@ -23,31 +21,18 @@ const by = (label: string, values: Record<string, number> = {}): Sample[] =>
 const alone = (value: number | undefined): Sample[] => (value === undefined ? [] : [{ labels: {}, value }]);
 const secondsSince = (time: number | null): number => Math.max(Date.now() - (time ?? Infinity), 0) / 1000;
 
-function histogramOf({ process, figures }: AnyReport): Sample[] {
-  return (figures?.timings ?? []).flatMap(({ route, buckets, totalMs }) => {
-    const part = (suffix: string, value: number, labels = {}): Sample => ({
-      metricName: `seckill_answer_seconds_${suffix}`,
-      labels: { process, route, ...labels },
-      value,
-    });
-    let calls = 0;
-    const cumulative = buckets.map((inBucket, index) => {
-      const boundMs = BOUNDS_MS[index];
-      return part('bucket', (calls += inBucket), { le: boundMs ? boundMs / 1000 : '+Inf' });
-    });
-    return [...cumulative, part('sum', totalMs / 1000), part('count', calls)];
-  });
-}
-
 /** Each process has series of its own, so one that ends or falls silent lowers no counter. */
-function ofProcesses(reports: AnyReport[]): Metric[] {
+function ofProcesses(reports: AnyReport[]): object[] {
   const each = (read: (report: AnyReport) => number | undefined): Sample[] =>
     reports.flatMap((report) => {
       const value = report.stopped ? undefined : read(report);
       return value === undefined ? [] : { labels: { process: report.process, role: report.role }, value };
     });
   const answers = reports.flatMap(({ process, figures }) =>
-    (figures?.outcomes ?? []).map(([outcome, value]) => ({ labels: { process, outcome }, value })),
+    (figures?.answers ?? []).map((own) => ({
+      ...own,
+      values: own.values.map((sample) => ({ ...sample, labels: { process, ...sample.labels } })),
+    })),
   );
   const busy = each(({ busySeconds }) => busySeconds);
   const resident = each(({ residentBytes }) => residentBytes);
@@ -55,8 +40,7 @@ function ofProcesses(reports: AnyReport[]): Metric[] {
   const waiters = each(({ figures }) => figures?.waiters);
   const streams = each(({ figures }) => figures?.streams);
   return [
-    metric('counter', 'answers_total', 'Calls answered, as ok or with a refusal code', answers),
-    metric('histogram', 'answer_seconds', 'Time to answer, any wait included', reports.flatMap(histogramOf)),
+    ...answers,
     metric('counter', 'busy_seconds_total', 'Time that the event loop was not idle', busy),
     metric('gauge', 'resident_bytes', 'Resident memory', resident),
     metric('gauge', 'heap_bytes', 'JavaScript heap in use', heap),
@@ -68,17 +52,17 @@ function ofProcesses(reports: AnyReport[]): Metric[] {
 /** A figure whose store did not answer is left out, never given as zero. */
 function ofDeployment(
   reports: AnyReport[] | undefined,
-  { queuedTickets, messages, arrears }: Vitals,
-): Metric[] {
+  { queuedTickets, messages, backlog }: Vitals,
+): object[] {
   const running = (role: string): number =>
     reports?.filter((report) => report.role === role && !report.stopped).length ?? 0;
   const processes = reports && { server: running('server'), worker: running('worker') };
-  const up = { redis: reports ? 1 : 0, mysql: arrears ? 1 : 0, rabbitmq: messages ? 1 : 0 };
-  const overdue = arrears && {
-    payment: secondsSince(arrears.paymentDueAt),
-    drop: secondsSince(arrears.dropDueAt),
+  const up = { redis: reports ? 1 : 0, mysql: backlog ? 1 : 0, rabbitmq: messages ? 1 : 0 };
+  const overdue = backlog && {
+    payment: secondsSince(backlog.paymentDueAt),
+    drop: secondsSince(backlog.dropDueAt),
   };
-  const eventAge = arrears && secondsSince(arrears.eventWaitingSince);
+  const eventAge = backlog && secondsSince(backlog.eventWaitingSince);
   return [
     metric('gauge', 'service_up', 'Whether a service answered this scrape', by('service', up)),
     metric('gauge', 'processes', 'Running servers and workers', by('role', processes)),
@@ -89,7 +73,7 @@ function ofDeployment(
       'gauge',
       'undelivered_events',
       'Events that the shop has not taken',
-      by('status', arrears?.events),
+      by('status', backlog?.events),
     ),
     metric('gauge', 'oldest_event_seconds', 'Age of the oldest event still being sent', alone(eventAge)),
   ];

@@ -3,33 +3,26 @@ import { z } from 'zod';
 import { AdminEnvelope, AdminShare, EnvelopeInput } from '../../core/api/envelopes.ts';
 import { dropId, pageOf } from '../../core/api/fields.ts';
 import { Payment } from '../../core/api/orders.ts';
-import { type EnvelopeDrop, withoutQueue } from '../../core/drop.ts';
+import type { EnvelopeDrop } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { adminEnvelopeView, shareView } from '../../core/views.ts';
-import { listShares } from '../../db/claims.ts';
-import { allDrops } from '../../db/drop-lists.ts';
-import { groupIdOf } from '../../engine/campaigns.ts';
 import { findDrop } from '../../engine/drops.ts';
-import { cancelEnvelope, createEnvelope, payEnvelope } from '../../engine/envelopes.ts';
+import { cancelEnvelope, createEnvelope, payEnvelope } from '../../engine/envelopes/envelopes.ts';
+import { listEnvelopes, sharesOf } from '../../engine/envelopes/lists.ts';
+import { adminEnvelopeView } from '../../engine/envelopes/views.ts';
 import { Reply } from '../http/reply.ts';
-import { type Route, route } from '../http/route.ts';
+import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterDrop, afterNumber, ByDropId } from './inputs.ts';
+import { afterDrop, afterNumber, ByDropId, ifFound } from './inputs.ts';
 
 const access = { area: 'envelopes' } as const;
 
-export function adminEnvelopeRoutes({ engine, settings, reads }: Parts): Route[] {
-  // From the ledger alone, so that the shares left and the amounts always agree.
-  const view = (envelope: EnvelopeDrop): AdminEnvelope =>
-    adminEnvelopeView(withoutQueue(envelope), Date.now(), settings.SECKILL_CHECKOUT_URL);
-  const shown = (envelope: EnvelopeDrop | Refusal): AdminEnvelope | Refusal =>
-    envelope instanceof Refusal ? envelope : view(envelope);
-
-  async function create(operator: string, id: string, input: EnvelopeInput): Promise<Reply | Refusal> {
-    const made = await createEnvelope(engine, operator, id, input);
-    if (input.campaignId) reads.clear();
-    return made instanceof Refusal ? made : new Reply(made.created ? 201 : 200, view(made.envelope));
-  }
+export function adminEnvelopeRoutes({ engine }: Parts): Route[] {
+  const view = (envelope: EnvelopeDrop): AdminEnvelope => adminEnvelopeView(engine.shop, envelope);
+  const create = (operator: string, id: string, input: EnvelopeInput): Promise<Reply | Refusal> =>
+    ifFound(
+      createEnvelope(engine, operator, id, input),
+      ({ envelope, created }) => new Reply(created ? 201 : 200, view(envelope)),
+    );
 
   return [
     route({
@@ -62,11 +55,7 @@ export function adminEnvelopeRoutes({ engine, settings, reads }: Parts): Route[]
       access,
       query: z.object({ campaignId: dropId.optional(), after: afterDrop }),
       returns: pageOf(AdminEnvelope),
-      async handle({ query: { campaignId, after } }) {
-        const filter = { groupId: campaignId && groupIdOf(campaignId), after };
-        const { items, next } = await allDrops<EnvelopeDrop>(engine.db, 'envelope', filter);
-        return { items: items.map(view), next };
-      },
+      handle: ({ query }) => listEnvelopes(engine, query),
     }),
 
     route({
@@ -76,7 +65,7 @@ export function adminEnvelopeRoutes({ engine, settings, reads }: Parts): Route[]
       access: { area: 'orders' },
       params: ByDropId,
       returns: AdminEnvelope,
-      handle: ({ params }) => findDrop(engine, 'envelope', params.id).then(shown),
+      handle: ({ params }) => ifFound(findDrop(engine, 'envelope', params.id), view),
     }),
 
     route({
@@ -87,12 +76,10 @@ export function adminEnvelopeRoutes({ engine, settings, reads }: Parts): Route[]
       params: ByDropId,
       query: z.object({ after: afterNumber }),
       returns: pageOf(AdminShare),
-      async handle({ params, query }) {
-        const envelope = await findDrop(engine, 'envelope', params.id);
-        if (envelope instanceof Refusal) return envelope;
-        const { items, next } = await listShares(engine.db, envelope.id, Number(query.after ?? 0));
-        return { items: items.map((claim) => shareView(envelope, claim)), next };
-      },
+      handle: ({ params, query }) =>
+        ifFound(findDrop(engine, 'envelope', params.id), (envelope) =>
+          sharesOf(engine, envelope, Number(query.after ?? 0)),
+        ),
     }),
 
     route({
@@ -103,7 +90,7 @@ export function adminEnvelopeRoutes({ engine, settings, reads }: Parts): Route[]
       params: ByDropId,
       body: Payment,
       returns: AdminEnvelope,
-      handle: ({ params, body }) => payEnvelope(engine, params.id, body).then(shown),
+      handle: ({ params, body }) => ifFound(payEnvelope(engine, params.id, body), view),
     }),
 
     route({
@@ -113,7 +100,7 @@ export function adminEnvelopeRoutes({ engine, settings, reads }: Parts): Route[]
       access,
       params: ByDropId,
       returns: AdminEnvelope,
-      handle: ({ params, who }) => cancelEnvelope(engine, who.name, params.id).then(shown),
+      handle: ({ params, who }) => ifFound(cancelEnvelope(engine, who.name, params.id), view),
     }),
   ];
 }

@@ -1,15 +1,13 @@
 import { z } from 'zod';
 import { dropId, instant, pageOf, userId } from '../../core/api/fields.ts';
 import { Movement, MovementType, Order, OrderStatus, Payment } from '../../core/api/orders.ts';
-import { withKind } from '../../core/drop.ts';
-import { noSuch, Refusal } from '../../core/refusal.ts';
-import { listMovements } from '../../db/movements.ts';
 import { findDrop } from '../../engine/drops.ts';
-import { findOrder, findOrders } from '../../engine/orders.ts';
+import { findOrder, findOrders } from '../../engine/orders/search.ts';
+import { readStatement } from '../../engine/payments/payments.ts';
 import { ROWS_PER_PAGE, sendCsv } from '../http/csv.ts';
-import { type Route, route } from '../http/route.ts';
+import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterRow, ByDropId, ByRowId } from './inputs.ts';
+import { afterRow, ByDropId, ByRowId, ifFound } from './inputs.ts';
 
 const access = { area: 'orders' } as const;
 const time = instant.transform(Date.parse).optional();
@@ -48,7 +46,7 @@ export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
       access,
       params: ByRowId,
       returns: Order,
-      handle: async ({ params }) => (await findOrder(engine, params.id)) ?? noSuch('order'),
+      handle: ({ params }) => findOrder(engine, params.id),
     }),
 
     route({
@@ -63,8 +61,7 @@ export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
         after: afterRow,
       }),
       returns: pageOf(Order),
-      handle: ({ query: { saleId, ...filter } }) =>
-        findOrders(engine, { ...filter, dropId: saleId && withKind('sale', saleId) }),
+      handle: ({ query }) => findOrders(engine, query),
     }),
 
     route({
@@ -75,10 +72,10 @@ export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
       params: ByDropId,
       query: z.object({ status: OrderStatus.optional(), after: afterRow }),
       returns: pageOf(Order),
-      async handle({ params, query }) {
-        const sale = await findDrop(engine, 'sale', params.id);
-        return sale instanceof Refusal ? sale : findOrders(engine, { ...query, dropId: sale.id }, 'asc');
-      },
+      handle: ({ params, query }) =>
+        ifFound(findDrop(engine, 'sale', params.id), () =>
+          findOrders(engine, { ...query, saleId: params.id }, 'asc'),
+        ),
     }),
 
     route({
@@ -89,13 +86,12 @@ export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
       params: ByDropId,
       returns: 'text/csv',
       slow: true,
-      async handle({ params, response }) {
-        const sale = await findDrop(engine, 'sale', params.id);
-        if (sale instanceof Refusal) return sale;
-        return sendCsv(response, `${params.id}-orders.csv`, Object.keys(Order.shape), (after) =>
-          findOrders(engine, { dropId: sale.id, after }, 'asc', ROWS_PER_PAGE),
-        );
-      },
+      handle: ({ params: { id }, response }) =>
+        ifFound(findDrop(engine, 'sale', id), () =>
+          sendCsv(response, `${id}-orders.csv`, Object.keys(Order.shape), (after) =>
+            findOrders(engine, { saleId: id, after }, 'asc', ROWS_PER_PAGE),
+          ),
+        ),
     }),
 
     route({
@@ -105,7 +101,7 @@ export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
       access,
       query: Period.extend({ after: afterRow }),
       returns: pageOf(Movement),
-      handle: ({ query }) => listMovements(engine.db, query),
+      handle: ({ query }) => readStatement(engine, query),
     }),
 
     route({
@@ -118,7 +114,7 @@ export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
       slow: true,
       handle: ({ query, response }) =>
         sendCsv(response, 'statement.csv', Object.keys(Movement.shape), (after) =>
-          listMovements(engine.db, { ...query, after }, ROWS_PER_PAGE),
+          readStatement(engine, { ...query, after }, ROWS_PER_PAGE),
         ),
     }),
   ];

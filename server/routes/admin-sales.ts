@@ -4,26 +4,23 @@ import { PreloadReport } from '../../core/api/preload.ts';
 import { AdminSale, LiveSale, SaleInput, SaleState } from '../../core/api/sales.ts';
 import type { SaleDrop } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { adminSaleView, iso } from '../../core/views.ts';
-import { allDrops } from '../../db/drop-lists.ts';
-import { findDrop, withQueue } from '../../engine/drops.ts';
+import { findDrop } from '../../engine/drops.ts';
 import { MAX_FILE_BYTES, preload } from '../../engine/preload/preload.ts';
-import { deleteSale, saveSales, setPaused } from '../../engine/sales.ts';
+import { deleteSale, saveSales, setPaused } from '../../engine/sales/sales.ts';
+import { adminSale, listAdminSales, liveSale } from '../../engine/sales/views.ts';
 import { Reply } from '../http/reply.ts';
-import { type Route, route } from '../http/route.ts';
+import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterDrop, ByDropId } from './inputs.ts';
+import { afterDrop, ByDropId, ifFound } from './inputs.ts';
 
 /** New stock goes to those who wait in one transaction, which takes seconds for a line longer than this. */
 const LONG_LINE = 5000;
 
 const access = { area: 'sales' } as const;
 
-export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
-  const view = async (sale: SaleDrop): Promise<AdminSale> =>
-    adminSaleView(await withQueue(engine, sale), Date.now());
-  const shown = async (sale: SaleDrop | Refusal): Promise<AdminSale | Refusal> =>
-    sale instanceof Refusal ? sale : view(sale);
+export function adminSaleRoutes({ engine }: Parts): Route[] {
+  const shown = (sale: Promise<SaleDrop | Refusal>): Promise<AdminSale | Refusal> =>
+    ifFound(sale, (found) => adminSale(engine, found));
 
   const pausing = (verb: 'pause' | 'resume', summary: string): Route =>
     route({
@@ -33,10 +30,7 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
       access,
       params: ByDropId,
       returns: AdminSale,
-      handle: ({ params, who }) =>
-        setPaused(engine, who.name, params.id, verb === 'pause')
-          .finally(() => reads.clear())
-          .then(shown),
+      handle: ({ params, who }) => shown(setPaused(engine, who.name, params.id, verb === 'pause')),
     });
 
   return [
@@ -54,8 +48,7 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
         if (!(stored instanceof Refusal) && stored.counts.waiting > LONG_LINE) takeLonger();
         const [outcome] = await saveSales(engine, who.name, [{ id, apply: () => body }]);
         if (outcome instanceof Refusal) return outcome;
-        reads.clear();
-        const sale = await shown(await findDrop(engine, 'sale', id));
+        const sale = await shown(findDrop(engine, 'sale', id));
         return sale instanceof Refusal ? sale : new Reply(outcome?.action === 'create' ? 201 : 200, sale);
       },
     }),
@@ -71,10 +64,7 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
         after: afterDrop,
       }),
       returns: pageOf(AdminSale),
-      async handle({ query }) {
-        const { items, next } = await allDrops<SaleDrop>(engine.db, 'sale', query);
-        return { items: await Promise.all(items.map(view)), next };
-      },
+      handle: ({ query }) => listAdminSales(engine, query),
     }),
 
     route({
@@ -84,7 +74,7 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
       access,
       params: ByDropId,
       returns: AdminSale,
-      handle: ({ params }) => findDrop(engine, 'sale', params.id).then(shown),
+      handle: ({ params }) => shown(findDrop(engine, 'sale', params.id)),
     }),
 
     route({
@@ -94,11 +84,7 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
       access,
       params: ByDropId,
       statuses: [204],
-      async handle({ params, who }) {
-        const refusal = await deleteSale(engine, who.name, params.id);
-        reads.clear();
-        return refusal ?? new Reply(204, undefined);
-      },
+      handle: async ({ params, who }) => (await deleteSale(engine, who.name, params.id)) ?? new Reply(204),
     }),
 
     pausing('pause', 'Stop admitting buyers. Tickets in the queue are still settled'),
@@ -111,24 +97,7 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
       access,
       params: ByDropId,
       returns: LiveSale,
-      async handle({ params }) {
-        const sale = await findDrop(engine, 'sale', params.id);
-        if (sale instanceof Refusal) return sale;
-        const [snapshot, traffic] = await Promise.all([
-          withQueue(engine, sale),
-          engine.traffic.read(sale.id),
-        ]);
-        const { requests = 0, admitted = 0, ...refused } = traffic;
-        const now = Date.now();
-        return {
-          at: iso(now),
-          sale: adminSaleView(snapshot, now),
-          requests,
-          admitted,
-          refused,
-          backlog: snapshot.queuedTickets,
-        };
-      },
+      handle: ({ params }) => ifFound(findDrop(engine, 'sale', params.id), (sale) => liveSale(engine, sale)),
     }),
 
     route({
@@ -146,9 +115,7 @@ export function adminSaleRoutes({ engine, reads }: Parts): Route[] {
       returns: PreloadReport,
       slow: true,
       handle: ({ who, query: { name, ...options }, request }) =>
-        preload(engine, who.name, { name, bytes: request.body ?? Buffer.alloc(0) }, options).finally(() =>
-          reads.clear(),
-        ),
+        preload(engine, who.name, { name, bytes: request.body ?? Buffer.alloc(0) }, options),
     }),
   ];
 }

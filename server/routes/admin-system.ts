@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { dropId, pageOf, text } from '../../core/api/fields.ts';
 import { Audit, Change, EventStatus, Me, StoredEvent } from '../../core/api/operations.ts';
-import { listChanges } from '../../db/changes.ts';
-import { listEvents } from '../../db/events.ts';
 import { audit } from '../../engine/audit/audit.ts';
-import { replayEvent } from '../../engine/events.ts';
-import { type Route, route } from '../http/route.ts';
+import { findEvents, replayEvent } from '../../engine/events/events.ts';
+import { readHistory } from '../../engine/operators/history.ts';
+import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterNumber, afterRow, ByRowId } from './inputs.ts';
 
@@ -18,7 +17,7 @@ export const adminSystemRoutes = ({ engine, metrics }: Parts): Route[] => [
     summary: 'The name and role of your key',
     access: { area: 'any' },
     returns: Me,
-    handle: ({ who }) => who,
+    handle: async ({ who }) => who,
   }),
 
   route({
@@ -28,7 +27,7 @@ export const adminSystemRoutes = ({ engine, metrics }: Parts): Route[] => [
     access,
     query: z.object({ status: EventStatus.optional(), after: afterRow }),
     returns: pageOf(StoredEvent),
-    handle: ({ query }) => listEvents(engine.db, query),
+    handle: ({ query }) => findEvents(engine, query),
   }),
 
   route({
@@ -48,7 +47,7 @@ export const adminSystemRoutes = ({ engine, metrics }: Parts): Route[] => [
     access,
     query: z.object({ subject: text(1, 80).optional(), after: afterNumber }),
     returns: pageOf(Change),
-    handle: ({ query }) => listChanges(engine.db, query),
+    handle: ({ query }) => readHistory(engine, query),
   }),
 
   route({

@@ -1,46 +1,11 @@
-import { Campaign, type CampaignInput } from '../../core/api/campaigns.ts';
-import { Batcher } from '../../core/batcher.ts';
-import { type EnvelopeDrop, isVisible, type Snapshot } from '../../core/drop.ts';
-import { noSuch, Refusal } from '../../core/refusal.ts';
-import { envelopeView } from '../../core/views.ts';
-import { transact } from '../../db/connect.ts';
-import { nextInCampaign } from '../../db/drop-lists.ts';
-import { addMembers, type Member, memberKey, membersAmong, readGroups } from '../../db/groups.ts';
-import { groupIdOf } from '../../engine/campaigns.ts';
+import { Campaign } from '../../core/api/campaigns.ts';
+import { publicCampaign } from '../../engine/campaigns/campaigns.ts';
 import { Reply } from '../http/reply.ts';
-import { type Route, route } from '../http/route.ts';
+import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { ByDropId } from './inputs.ts';
+import { ByDropId, ifFound } from './inputs.ts';
 
-export function campaignRoutes({ engine, reads }: Parts): Route[] {
-  const { db, catalog } = engine;
-  const enrolments = new Batcher((members: Member[]) =>
-    transact(db, (trx) => addMembers(trx, members)).then(() => []),
-  );
-  const memberships = new Batcher(async (candidates: Member[]) => {
-    const members = new Set((await membersAmong(db, candidates)).map(memberKey));
-    return candidates.map((candidate) => members.has(memberKey(candidate)));
-  });
-
-  async function timetable(
-    groupId: string,
-  ): Promise<{ terms: CampaignInput; next: EnvelopeDrop[] } | undefined> {
-    const terms = (await readGroups(db, [groupId]))[0]?.campaign;
-    return terms ? { terms, next: await nextInCampaign(db, groupId, Date.now()) } : undefined;
-  }
-
-  async function campaignOf(id: string): Promise<Campaign | Refusal> {
-    const found = await reads.get(`campaign ${id}`, () => timetable(groupIdOf(id)));
-    if (!found) return noSuch('campaign');
-    const now = Date.now();
-    const announced = found.next.filter((drop) => isVisible(drop, now) && now < drop.endsAt);
-    // One that is empty is shown until its time is up, unless the next is announced by then.
-    const shown = announced.find(({ remaining }) => remaining > 0) ?? announced[0];
-    const snapshot = shown && ((await catalog.get(shown.id)) as Snapshot<EnvelopeDrop> | undefined);
-    const { budgetMinor: _private, ...terms } = found.terms;
-    return { id, ...terms, envelope: snapshot ? envelopeView(snapshot, now) : null };
-  }
-
+export function campaignRoutes({ engine, members }: Parts): Route[] {
   return [
     route({
       method: 'get',
@@ -49,19 +14,13 @@ export function campaignRoutes({ engine, reads }: Parts): Route[] {
       access: { limit: 'read', optional: true },
       params: ByDropId,
       returns: Campaign,
-      async handle({ params: { id }, who }) {
-        const campaign = await campaignOf(id);
-        if (campaign instanceof Refusal) return campaign;
-        if (!who) {
+      handle: ({ params, who }) =>
+        ifFound(publicCampaign(engine, params.id), async (campaign) => {
+          if (who) return { ...campaign, enrolled: await members.isEnrolled(campaign, who.userId) };
           const reply = Reply.shared(campaign);
           reply.headers.vary = 'Authorization, Origin';
           return reply;
-        }
-        const enrolled =
-          campaign.enrolment === 'none' ||
-          (await memberships.add({ groupId: groupIdOf(id), userId: who.userId }));
-        return { ...campaign, enrolled };
-      },
+        }),
     }),
 
     route({
@@ -71,14 +30,11 @@ export function campaignRoutes({ engine, reads }: Parts): Route[] {
       access: { limit: 'write' },
       params: ByDropId,
       returns: Campaign,
-      async handle({ params: { id }, who: { userId } }) {
-        const campaign = await campaignOf(id);
-        if (campaign instanceof Refusal) return campaign;
-        if (campaign.enrolment === 'operator')
-          return new Refusal('forbidden', "The operator chooses this campaign's members.");
-        if (campaign.enrolment === 'self') await enrolments.add({ groupId: groupIdOf(id), userId });
-        return { ...campaign, enrolled: true };
-      },
+      handle: ({ params, who }) =>
+        ifFound(
+          publicCampaign(engine, params.id),
+          async (campaign) => (await members.enrol(campaign, who.userId)) ?? { ...campaign, enrolled: true },
+        ),
     }),
   ];
 }

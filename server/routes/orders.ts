@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import { pageOf } from '../../core/api/fields.ts';
 import { Order } from '../../core/api/orders.ts';
-import { noSuch } from '../../core/refusal.ts';
-import { findOrder, findOrders } from '../../engine/orders.ts';
-import { type Route, route } from '../http/route.ts';
+import { findOrder, findOrders } from '../../engine/orders/search.ts';
+import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterRow, ByRowId } from './inputs.ts';
 
@@ -25,10 +24,7 @@ export const orderRoutes = ({ engine, orders }: Parts): Route[] => [
     access: { limit: 'read' },
     params: ByRowId,
     returns: Order,
-    async handle({ who, params }) {
-      const order = await findOrder(engine, params.id);
-      return order?.userId === who.userId ? order : noSuch('order');
-    },
+    handle: ({ who, params }) => findOrder(engine, params.id, who.userId),
   }),
 
   route({

@@ -1,16 +1,14 @@
 import { z } from 'zod';
 import { dropId, pageOf } from '../../core/api/fields.ts';
 import { Sale, SaleState } from '../../core/api/sales.ts';
-import { type Snapshot, stateOf, withKind, withoutQueue } from '../../core/drop.ts';
-import { saleView } from '../../core/views.ts';
-import { publicSales } from '../../db/drop-lists.ts';
+import { listPublicSales, saleView } from '../../engine/sales/views.ts';
 import { Reply } from '../http/reply.ts';
-import { type Route, route } from '../http/route.ts';
+import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterDrop, ByDropId, withDrop } from './inputs.ts';
+import { afterDrop, ByDropId, ifFound, whileUnchanged } from './inputs.ts';
 
-export function saleRoutes({ engine, reads }: Parts): Route[] {
-  const replies = new WeakMap<Snapshot, { state: SaleState; reply: Reply }>();
+export function saleRoutes({ engine, admission }: Parts): Route[] {
+  const { catalog, reads } = engine;
   return [
     route({
       method: 'get',
@@ -20,13 +18,9 @@ export function saleRoutes({ engine, reads }: Parts): Route[] {
       params: ByDropId,
       returns: Sale,
       handle: ({ params }) =>
-        withDrop(engine, 'sale', params.id, (snapshot, now) => {
-          const state = stateOf(snapshot, now);
-          const known = replies.get(snapshot);
-          if (known?.state === state) return known.reply;
-          const reply = Reply.shared(saleView(snapshot, now));
-          replies.set(snapshot, { state, reply });
-          return reply;
+        ifFound(catalog.find('sale', params.id), (snapshot) => {
+          const now = Date.now();
+          return whileUnchanged(Reply.shared(saleView(snapshot, now)), catalog, snapshot, now);
         }),
     }),
 
@@ -38,12 +32,22 @@ export function saleRoutes({ engine, reads }: Parts): Route[] {
       query: z.object({ state: SaleState.optional(), groupId: dropId.optional(), after: afterDrop }),
       returns: pageOf(Sale),
       handle: ({ query: { state, groupId, after } }) =>
-        reads.get(`sales ${state} ${groupId ?? ''} ${after}`, async () => {
-          const now = Date.now();
-          const filter = { state, after, groupId: groupId && withKind('sale', groupId) };
-          const { items, next } = await publicSales(engine.db, filter, now);
-          return Reply.shared({ items: items.map((sale) => saleView(withoutQueue(sale), now)), next });
-        }),
+        reads.get(`sales ${state} ${groupId ?? ''} ${after}`, async () =>
+          Reply.shared(await listPublicSales(engine, { state, groupId, after })),
+        ),
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/sales/:id/challenge',
+      summary: 'An ALTCHA challenge for you and this sale, good for ten minutes and one use',
+      access: { limit: 'challenge' },
+      params: ByDropId,
+      returns: z.object({ parameters: z.object({ algorithm: z.string() }).loose(), signature: z.string() }),
+      handle: ({ params, who }) =>
+        ifFound(catalog.find('sale', params.id), ({ drop }) =>
+          ifFound(admission.challenges.issue(drop, who.userId), (challenge) => new Reply(200, challenge)),
+        ),
     }),
   ];
 }

@@ -1,14 +1,12 @@
 import { z } from 'zod';
 import { instant } from '../../core/api/fields.ts';
 import { Readiness, SiteConfig } from '../../core/api/operations.ts';
-import { iso } from '../../core/views.ts';
-import { ifAnswered } from '../../engine/vitals.ts';
+import { iso } from '../../core/time.ts';
+import { readReadiness } from '../../engine/monitoring/vitals.ts';
+import { SharedReads } from '../../engine/shared-reads.ts';
 import { Reply } from '../http/reply.ts';
-import { type Route, route } from '../http/route.ts';
+import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { SharedReads } from '../shared-reads.ts';
-
-const answers = async (ping: Promise<unknown>): Promise<boolean> => (await ifAnswered(ping)) !== undefined;
 
 export function siteRoutes({ engine, settings, publisher, stream }: Parts): Route[] {
   const checks = new SharedReads(1, 200);
@@ -19,17 +17,8 @@ export function siteRoutes({ engine, settings, publisher, stream }: Parts): Rout
   } satisfies SiteConfig);
 
   async function readiness(): Promise<Reply> {
-    const [redis, mysql] = await Promise.all([
-      answers(engine.redis.ping()),
-      answers(engine.db.raw('SELECT 1')),
-    ]);
-    // With Redis alone a server still admits buyers, whose orders follow when the rest is back.
-    return new Reply(redis ? 200 : 503, {
-      ready: redis,
-      redis,
-      mysql,
-      rabbitmq: publisher.link.channel !== undefined,
-    });
+    const found = await readReadiness(engine, publisher);
+    return new Reply(found.ready ? 200 : 503, found);
   }
 
   return [
@@ -39,7 +28,7 @@ export function siteRoutes({ engine, settings, publisher, stream }: Parts): Rout
       summary: "The server's clock, for countdowns",
       access: 'public',
       returns: z.object({ now: instant }),
-      handle: () => ({ now: iso(Date.now()) }),
+      handle: async () => ({ now: iso(Date.now()) }),
     }),
     route({
       method: 'get',
@@ -47,7 +36,7 @@ export function siteRoutes({ engine, settings, publisher, stream }: Parts): Rout
       summary: 'What the pages need to know of this shop',
       access: 'public',
       returns: SiteConfig,
-      handle: () => config,
+      handle: async () => config,
     }),
     route({
       method: 'get',
@@ -55,7 +44,7 @@ export function siteRoutes({ engine, settings, publisher, stream }: Parts): Rout
       summary: 'Server-sent events: `sale` and `campaign`, each with the latest state',
       access: 'public',
       returns: 'text/event-stream',
-      handle: ({ response }) => stream.add(response),
+      handle: async ({ response }) => stream.add(response),
     }),
     route({
       method: 'get',
@@ -63,7 +52,7 @@ export function siteRoutes({ engine, settings, publisher, stream }: Parts): Rout
       summary: 'Whether the process is alive',
       access: 'public',
       returns: z.object({ ok: z.boolean() }),
-      handle: () => ({ ok: true }),
+      handle: async () => ({ ok: true }),
     }),
     route({
       method: 'get',

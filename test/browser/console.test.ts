@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import iconv from 'iconv-lite';
 import { engineSettings } from '../../core/settings.ts';
 import { openEngine } from '../../engine/engine.ts';
-import { createKey, revokeKey } from '../../engine/keys.ts';
+import { createKey, revokeKey } from '../../engine/operators/keys.ts';
 import { createLog } from '../../engine/log.ts';
 import { bundle } from '../../web/bundle.ts';
 import { eventually } from '../support/eventually.ts';

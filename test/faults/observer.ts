@@ -1,7 +1,7 @@
 import { Writable } from 'node:stream';
 import { namespaceOf } from '../../core/settings.ts';
 import { Gate } from '../../engine/gate/gate.ts';
-import { connectRedis } from '../../engine/gate/redis.ts';
+import { connectRedis } from '../../engine/redis/connect.ts';
 import { createLog } from '../../engine/log.ts';
 import { clientOf } from '../support/client.ts';
 import { undelivered } from './checks/events.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { refusals } from '../../core/refusal.ts';
+import { refusalStatuses } from '../../core/refusal.ts';
 import { eventually } from './eventually.ts';
 
 export const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
@@ -18,11 +18,12 @@ export function tally(answers, nameOf = outcomeOf) {
 }
 
 export function expectRefusal(answer, code, detail = /./) {
-  const [status] = refusals[code];
+  const status = refusalStatuses[code];
   expect(answer.body, JSON.stringify(answer.body)).to.include({ code, status });
   expect(answer.status).to.equal(status);
   expect(answer.headers['content-type']).to.equal('application/problem+json');
   expect(answer.body.detail).to.match(detail);
+  expect(answer.body.requestId).to.equal(answer.headers['x-request-id']).and.have.length(20);
 }
 
 /** The body of an answer that must be a success. */

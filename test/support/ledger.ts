@@ -1,6 +1,6 @@
 // Short cuts past HTTP: deadlines that come early, and crowds too large to sign in one by one.
 import { newId } from '../../core/ids.ts';
-import { settle } from '../../engine/settle.ts';
+import { Settler } from '../../engine/claims/settle.ts';
 import { eventually } from './eventually.ts';
 import { withEngineOf } from './suite.ts';
 
@@ -23,7 +23,7 @@ export const fallDue = (stack, orders, at = Date.now()) =>
 export const skipTo = (stack, dropId, moment) =>
   withEngineOf(stack, (engine) =>
     engine.ledger.change([dropId], (book) => {
-      const { drop } = book.edit(book.drops.get(dropId));
+      const { drop } = book.markChanged(book.drops.get(dropId));
       const ms = (drop[moment] ?? drop.terms[moment]) - book.now;
       drop.startsAt -= ms;
       drop.endsAt -= ms;
@@ -51,8 +51,7 @@ export const ticketFor = (dropId, userId, fields = {}) => ({
 export function settleCrowd(stack, dropId, count) {
   const tickets = Array.from({ length: count }, (_, index) => ticketFor(dropId, `crowd-${index}`));
   return withEngineOf(stack, async (engine) => {
-    const finish = await settle(engine, tickets);
-    await finish();
+    for (const { done } of await new Settler(engine).settle(tickets)) await done;
     return tickets;
   });
 }

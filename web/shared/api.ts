@@ -1,5 +1,6 @@
 import type { Page, Problem } from '../../core/api/fields.ts';
-import { Refusal, refusals } from '../../core/refusal.ts';
+import type { Fault } from '../../core/fault.ts';
+import { Refusal, refusalStatuses } from '../../core/refusal.ts';
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
 
@@ -16,9 +17,13 @@ const TIMEOUT_MS = 15_000;
 
 async function refusalOf(response: Response): Promise<Refusal> {
   // A proxy's error page is no problem document.
-  const { code, detail } = (await response.json().catch(() => ({}))) as Partial<Problem>;
+  const { code, errors } = (await response.json().catch(() => ({}))) as Partial<Problem>;
   const retryAfterSeconds = Number(response.headers.get('Retry-After')) || undefined;
-  return new Refusal(code && code in refusals ? code : 'unavailable', detail, retryAfterSeconds);
+  return new Refusal(
+    code && code in refusalStatuses ? code : 'unavailable',
+    errors as Fault[] | undefined,
+    retryAfterSeconds,
+  );
 }
 
 /** Calls never throw. No answer is the refusal `unavailable`, after which a write may or may not have happened. */

@@ -1,6 +1,6 @@
 // Stock, money, the line and the draw, worked out again from the rows.
 import { groupBy } from '../../../core/collections.ts';
-import { commitmentOf, rank } from '../../../core/draw.ts';
+import { commitmentOf, rank } from '../../support/draw.ts';
 import { holdsUnits, isLive, isOrder } from '../ledger.ts';
 
 const sum = (rows, field) => rows.reduce((total, row) => total + row[field], 0);

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Envelope } from '../../../core/api/envelopes.ts';
+import { stateIn } from '../../../core/state.ts';
 import { useNow } from '../../shared/clock.ts';
 import { useFormat } from '../../shared/format.ts';
 import { ClaimStatus } from '../claim/claim-status.tsx';
@@ -13,8 +14,11 @@ import { useText } from '../text/text.ts';
 /** The state at `now`, so that an envelope opens and ends on the second without word from the server. */
 export function stateAt({ state, startsAt, endsAt }: Envelope, now: number): Envelope['state'] {
   if (state !== 'upcoming' && state !== 'open') return state;
-  if (now >= Date.parse(endsAt)) return 'ended';
-  return now >= Date.parse(startsAt) ? 'open' : state;
+  const opensAt = state === 'upcoming' ? Date.parse(startsAt) : -Infinity;
+  return stateIn(
+    { opensAt, endsAt: Date.parse(endsAt), paused: false, hasRoom: true },
+    now,
+  ) as Envelope['state'];
 }
 
 type PacketProps = {

@@ -1,14 +1,19 @@
 import type { Sale, SaleState } from '../../../core/api/sales.ts';
 import type { StreamEvents } from '../../../core/api/stream.ts';
+import { stateIn } from '../../../core/state.ts';
 
 /** A sale, or the sales of a group as one thing with a choice. */
 export type Product = { name: string; choices: { label: string; sale: Sale }[] };
 
 /** The state at `now`, so that a sale opens and ends on the second without word from the server. */
 export function stateAt(sale: Sale, now: number): SaleState {
-  if (now >= Date.parse(sale.endsAt)) return 'ended';
-  if (sale.state !== 'upcoming' || now < Date.parse(sale.startsAt)) return sale.state;
-  return sale.remaining > 0 ? 'open' : 'sold_out';
+  const { state, startsAt, endsAt, remaining } = sale;
+  // The server's word that it has started stands, even where this device's idea of the time lags behind.
+  const opensAt = state === 'upcoming' ? Date.parse(startsAt) : -Infinity;
+  const hasRoom = state === 'upcoming' ? remaining > 0 : state !== 'sold_out';
+  return state === 'ended'
+    ? state
+    : stateIn({ opensAt, endsAt: Date.parse(endsAt), paused: state === 'paused', hasRoom }, now);
 }
 
 export const withEvent = (sales: Sale[], event: StreamEvents['sale']): Sale[] =>

@@ -10,6 +10,7 @@ const refusals: Record<RefusalCode, string> = {
   not_enrolled: 'This is for members of the campaign. Join on the campaign’s page first.',
   challenge_required: 'The browser check did not pass. Reload the page and try again.',
   not_found: 'This does not exist, or is not public yet. Check the link.',
+  method_not_allowed: 'This page is out of date. Reload it and try again.',
   not_started: 'The sale has not started yet. Try again when the countdown ends.',
   ended: 'This sale has ended. See what else is on.',
   paused: 'The shop has paused this sale. Stay here and try again when it resumes.',
@@ -20,6 +21,7 @@ const refusals: Record<RefusalCode, string> = {
   conflict: 'Things changed in the meantime. Check what the page shows now, then try again.',
   too_large: 'That is too long. Shorten it and try again.',
   rate_limited: 'Too many tries at once. Wait a few seconds, then try again.',
+  internal: 'Something went wrong on our side. Try again, and tell the shop if it goes on.',
   unavailable: 'That did not get through. Check your connection and try again.',
 };
 

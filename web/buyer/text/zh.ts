@@ -20,6 +20,7 @@ export const zh: typeof en = {
     not_enrolled: '仅限活动成员参与，请先到活动页报名。',
     challenge_required: '浏览器验证未通过，请刷新页面后重试。',
     not_found: '内容不存在或尚未公开，请检查链接。',
+    method_not_allowed: '页面已过期，请刷新后重试。',
     not_started: '秒杀还没开始，请在倒计时结束后再试。',
     ended: '本场秒杀已结束，去看看其他商品吧。',
     paused: '商家已暂停本场秒杀，请留在本页，恢复后再试。',
@@ -30,6 +31,7 @@ export const zh: typeof en = {
     conflict: '状态已有变化，请查看页面上的最新情况后再试。',
     too_large: '内容太长，请缩短后重试。',
     rate_limited: '操作太频繁，请等几秒再试。',
+    internal: '系统出了点问题，请重试；如果一直如此，请联系商家。',
     unavailable: '请求没有成功，请检查网络后重试。',
   },
   steps: {

@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Refusal } from '../../../core/refusal.ts';
 import { useSession } from '../session.ts';
-import { explain, useText } from '../text/text.ts';
-import { Form } from './form.tsx';
+import { useExplain } from '../text/explain.ts';
+import { useText } from '../text/text.ts';
 import type { Field, Values } from './form-values.ts';
+import { Form } from './form.tsx';
 
 type ActionProps = {
   label: string;
@@ -15,7 +16,7 @@ type ActionProps = {
 
 /** A button that acts at once. */
 export function Action({ label, done, run, onDone }: ActionProps & { run: () => Promise<unknown> }): VNode {
-  const t = useText();
+  const explain = useExplain();
   const { announce } = useSession();
   const [busy, setBusy] = useState(false);
 
@@ -24,7 +25,7 @@ export function Action({ label, done, run, onDone }: ActionProps & { run: () => 
     setBusy(true);
     const answer = await run();
     setBusy(false);
-    if (answer instanceof Refusal) return announce(explain(t, answer), 'bad');
+    if (answer instanceof Refusal) return announce(explain.refusal(answer), 'bad');
     announce(done);
     onDone?.();
   }

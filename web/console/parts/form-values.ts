@@ -66,14 +66,6 @@ export function valuesOf(fields: Field[], texts: Texts, t: Text): { values: Valu
   return { values, faults };
 }
 
-/** The server's `stock: must be …; endsAt: must be …`, by field. Empty unless every part names one. */
-export function faultsIn(detail: string, fields: Field[]): Texts {
-  const parts = detail.split(/; (?=\w+: )/).map((part) => /^(\w+): (.*)$/s.exec(part)?.slice(1) ?? []);
-  return parts.every(([name]) => fields.some((field) => field.name === name))
-    ? Object.fromEntries(parts)
-    : {};
-}
-
 export const currencyField = (locked = false): Field => ({
   name: 'currency',
   kind: 'choice',

@@ -1,9 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import type { Fault } from '../../../core/fault.ts';
 import { Refusal } from '../../../core/refusal.ts';
+import { useExplain } from '../text/explain.ts';
 import { useText } from '../text/text.ts';
 import { Control } from './control.tsx';
-import { type Field, faultsIn, type Texts, textsOf, type Values, valuesOf } from './form-values.ts';
+import { type Field, type Texts, textsOf, type Values, valuesOf } from './form-values.ts';
 import { RefusalNotice } from './page.tsx';
 
 const TYPES = { paragraph: 'textarea', time: 'datetime-local', flag: 'checkbox' } as const;
@@ -52,6 +54,7 @@ export type FormProps = {
 
 export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: FormProps): VNode {
   const t = useText();
+  const explain = useExplain();
   const element = useRef<HTMLFormElement>(null);
   const all = groups.flatMap((group) => group.fields).filter((field) => field !== false);
   const [original] = useState(() => textsOf(all, initial));
@@ -78,11 +81,14 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
       Object.fromEntries(changed.map(({ name }) => [name, values[name]])),
     );
     if (!(answer instanceof Refusal)) return setOutcome({ faults: {} });
-    const named = faultsIn(
-      answer.detail,
-      fields.filter(({ locked }) => !locked),
-    );
-    setOutcome({ faults: named, refusal: Object.keys(named).length > 0 ? undefined : answer });
+    const isBeside = ({ field }: Fault): boolean =>
+      fields.some(({ name, locked }) => name === field && !locked);
+    // A fault goes beside its field. If any has no field that could be corrected, all are told together.
+    if (answer.faults.length === 0 || !answer.faults.every(isBeside))
+      return setOutcome({ faults: {}, refusal: answer });
+    setOutcome({
+      faults: Object.fromEntries(answer.faults.map((fault) => [fault.field, explain.fault(fault)])),
+    });
   }
 
   return (

@@ -2,7 +2,8 @@ import type { ComponentChildren, VNode } from 'preact';
 import type { Refusal } from '../../../core/refusal.ts';
 import { Link, useTitle } from '../../shared/router.tsx';
 import type { Loaded } from '../load.ts';
-import { explain, useText } from '../text/text.ts';
+import { useExplain } from '../text/explain.ts';
+import { useText } from '../text/text.ts';
 
 type HeadProps = {
   title: string;
@@ -45,11 +46,11 @@ export function Panel({ title, actions, children }: PanelProps): VNode {
 }
 
 export function RefusalNotice({ refusal }: { refusal: Refusal | undefined }): VNode | null {
-  const t = useText();
+  const explain = useExplain();
   if (!refusal) return null;
   return (
     <p class="notice bad" role="alert">
-      {explain(t, refusal)}
+      {explain.refusal(refusal)}
     </p>
   );
 }
@@ -59,13 +60,14 @@ type AwaitProps<Value> = { loaded: Loaded<Value>; children: (value: Value) => Co
 /** Shows a value once it is there, and says so when it is missing or stale. */
 export function Await<Value>({ loaded, children }: AwaitProps<Value>): VNode {
   const t = useText();
+  const explain = useExplain();
   const { value, refusal } = loaded;
   return (
     <>
       {refusal && (
         <div class="notice bad spread" role="alert">
           <span>
-            {explain(t, refusal)} {value !== undefined && t.common.stale}
+            {explain.refusal(refusal)} {value !== undefined && t.common.stale}
           </span>
           <button type="button" class="button small" onClick={loaded.reload}>
             {t.common.retry}

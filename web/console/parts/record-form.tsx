@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import { Refusal } from '../../../core/refusal.ts';
+import { Refusal, refuse } from '../../../core/refusal.ts';
 import { Link, navigate } from '../../shared/router.tsx';
 import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
-import { Form, type FormProps } from './form.tsx';
 import type { Values } from './form-values.ts';
+import { Form, type FormProps } from './form.tsx';
 import { PageHead } from './page.tsx';
 
 type Props = Pick<FormProps, 'groups' | 'initial'> & {
@@ -25,7 +25,7 @@ export function RecordForm({ title, kind, id, save, ...form }: Props): VNode {
     // PUT replaces, so a new record must not take an id that is in use.
     if (!id && values.id) {
       const existing = await api.get(`/api/admin/${kind}/${values.id}`);
-      if (!(existing instanceof Refusal)) return new Refusal('conflict', `id: ${t.form.idTaken}`);
+      if (!(existing instanceof Refusal)) return refuse('conflict', 'id', 'id_taken');
       if (existing.code !== 'not_found') return existing;
     }
     const saved = await save(values, changed);

@@ -47,7 +47,8 @@ export const en = {
     noMatch: 'Nothing matches this search.',
     none: 'None',
     publicPage: 'Public page',
-    refused: (detail: string): string => `Refused: ${detail}`,
+    inField: (field: string, fault: string): string => `${field}: ${fault}.`,
+    refused: 'That was refused. Reload the page, and try again.',
     retry: 'Try again',
     save: 'Save',
     saved: 'Saved.',
@@ -66,6 +67,7 @@ export const en = {
     not_found: 'Nothing has this id.',
     too_large: 'This is too large to send.',
     rate_limited: 'Too many attempts. Wait a minute, then try again.',
+    internal: 'Seckill has a fault. The server’s log has the details.',
     unavailable:
       'The server is not answering. If you were changing something, look whether it took effect before you repeat it.',
   },
@@ -178,7 +180,7 @@ export const en = {
     optional: 'optional',
     required: 'Fill this in.',
     id: 'Lower-case letters, digits, - and _.',
-    idTaken: 'This id is already in use.',
+
     count: 'Enter a whole number, in digits only.',
     money: (example: string): string => `Enter an amount such as ${example}.`,
     skippedTime: 'The clocks skip this time in your zone.',

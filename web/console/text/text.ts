@@ -1,4 +1,3 @@
-import type { Refusal } from '../../../core/refusal.ts';
 import { messagesHook } from '../../shared/language.tsx';
 import { en } from './en.ts';
 import { zh } from './zh.ts';
@@ -10,12 +9,6 @@ export const useText = messagesHook<Text>({ en, zh });
 /** For names that come from the server, which may know more of them than this page. */
 export const labelOf = (labels: Record<string, string>, name: string): string =>
   (Object.hasOwn(labels, name) && labels[name]) || name;
-
-/** Some refusals need no more than their code. The others come with the server's own words. */
-export function explain(t: Text, { code, detail }: Refusal): string {
-  const sentences: Record<string, string> = t.refusals;
-  return sentences[code] ?? t.common.refused(detail);
-}
 
 export const stateChoices = (t: Text, states: (keyof Text['states'])[]): [string, string][] => [
   ['', t.common.all],

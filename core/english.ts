@@ -1,0 +1,111 @@
+// Refusals in English, for the API's `detail` and the command line. Amounts stay in minor units, as in the API.
+import type { RefundReason } from './api/orders.ts';
+import { type Wording, wordsFor } from './fault.ts';
+import type { Refusal, RefusalCode } from './refusal.ts';
+
+const refusals: Record<RefusalCode, string> = {
+  invalid: 'The request is not valid.',
+  unauthenticated: 'Send a valid token as "Authorization: Bearer <token>".',
+  bad_path: 'This path has expired or belongs to someone else. Ask for a new one.',
+  forbidden: 'This is not allowed.',
+  not_enrolled: 'Only members of the campaign may claim.',
+  challenge_required: 'Solve a fresh challenge and send it as "altcha".',
+  not_found: 'There is no such thing.',
+  method_not_allowed: 'This address does not take this method. The Allow header lists those that it takes.',
+  not_started: 'It has not started yet.',
+  ended: 'It has ended.',
+  paused: 'It is paused.',
+  sold_out: 'None are left.',
+  not_enough_left: 'Fewer units are left than you asked for.',
+  limit_reached: 'You already hold as many as this group allows.',
+  refund_due: 'The payment cannot be accepted and must be refunded.',
+  conflict: 'This conflicts with what is stored.',
+  too_large: 'The request is too large.',
+  rate_limited: 'Too many requests. Wait, then try again.',
+  internal: 'Seckill has a fault. Its log has the details, under this requestId.',
+  unavailable: 'The service cannot answer just now. Try again shortly.',
+};
+
+const refundReasons: Record<RefundReason, string> = {
+  late: 'it came too late',
+  wrong_amount: 'the amount is wrong',
+  duplicate: 'another payment came first',
+  not_payable: 'nothing is owed',
+  cancelled: 'the order was cancelled',
+};
+
+const types: Record<string, string> = {
+  string: 'a text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  object: 'an object',
+  record: 'an object',
+  array: 'a list',
+};
+
+/** A fault that lies in a field is worded to follow that field's name. */
+export const english: Wording = {
+  required: () => 'is required',
+  unknown_field: () => 'is not known to this call',
+  wrong_type: ({ expected }) => `must be ${types[expected] ?? expected}`,
+  too_small: ({ minimum, unit }) => `must be at least ${minimum}${unit ? ` ${unit}` : ''}`,
+  too_big: ({ maximum, unit }) => `must be at most ${maximum}${unit ? ` ${unit}` : ''}`,
+  not_one_of: ({ values }) => `must be ${values.join(' or ')}`,
+  bad_value: () => 'is not valid',
+  bad_json: () => 'The body is not JSON in UTF-8.',
+  bad_request: () => 'The address, a header or the framing of the body is malformed.',
+  body_too_large: ({ maxBytes }) => `The body may have ${maxBytes} bytes at most.`,
+  bad_id: () => 'must be 1 to 64 of a-z, 0-9, _ and -, starting with a letter or digit',
+  bad_row_id: () => 'is not an id from Seckill',
+  bad_cursor: () => 'must be the "next" of an earlier page',
+  bad_unicode: () => 'must be well-formed Unicode',
+  bad_time: () => 'must be an RFC 3339 time with an offset',
+  bad_year: () => 'must be in the years 0 to 9999 in UTC',
+  bad_time_zone: () => 'must be a time zone such as Asia/Shanghai',
+  bad_currency: () => 'must be an ISO 4217 code such as CNY or USD',
+  bad_image_url: () => 'must be an http(s) address, or a path that starts with /',
+  no_such: ({ kind }) => `There is no such ${kind}.`,
+  id_taken: () => 'is already in use',
+
+  bad_subject: () => 'The token\'s "sub" must be a string of 1 to 128 characters.',
+  role_may_not: ({ role }) => `The role "${role}" may not do this.`,
+  bad_key_name: ({ reserved }) =>
+    `A key's name is 1 to 64 letters, digits and . _ @ -, and not "${reserved}".`,
+  key_name_taken: ({ name }) => `There is, or was, a key named ${name}. Choose another name.`,
+  no_such_key: ({ name }) => `No key named ${name} is in use.`,
+  too_many_streams: () => 'Too many streams are open. Poll instead.',
+
+  not_after_start: () => 'must be after the start',
+  after_start: () => 'must not be after the start',
+  below_taken: ({ minimum }) => `must be at least ${minimum}, the units that are sold or queued`,
+  fixed_by_claims: () => 'cannot change once there are claims',
+  fixed_by_draw: () => 'cannot change after the draw',
+  has_claims: () => 'A sale with claims cannot be deleted. Pause it, or end it.',
+  being_removed: () => 'a sale of this id is still being removed; try again in two minutes',
+  queue_unknown: () => 'Claims may be queued that Redis cannot tell of just now. Try again shortly.',
+  no_waiting_list: () => 'This sale has no waiting list.',
+  not_sold_out: () => 'The sale is not sold out. Buy instead.',
+  order_status: ({ status }) => `The order is ${status}.`,
+  must_refund: ({ reason }) => `This payment must be refunded: ${refundReasons[reason]}.`,
+
+  less_than_shares: () => 'must be at least one minor unit for each share',
+  ends_too_soon: () => 'must be after the start, and in the future',
+  differs_from_stored: () => 'differs from the envelope that is stored under this id',
+  user_envelopes_off: () => 'Users cannot send envelopes here.',
+  short_notice: ({ seconds }) => `must be at least ${seconds} seconds ahead in this campaign`,
+  set_by_campaign: ({ seconds }) => `leave it out; it is ${seconds} seconds after the start in this campaign`,
+  overlaps: ({ envelopeId, startsAt }) => `overlaps the envelope ${envelopeId}, which starts at ${startsAt}`,
+  campaign_currency: ({ currency }) => `this campaign's envelopes are in ${currency}`,
+  over_budget: ({ leftMinor }) => `only ${leftMinor} of the budget is left`,
+  below_committed: ({ committedMinor }) => `must be at least ${committedMinor}, which its envelopes hold`,
+  fixed_by_envelopes: () => 'cannot change once there are envelopes',
+  members_by_operator: () => "The operator chooses this campaign's members.",
+};
+
+export function inEnglish({ code, faults }: Refusal): string {
+  const sentences = faults.map(
+    (fault) => `${fault.field === null ? '' : `${fault.field}: `}${wordsFor(english, fault)}`,
+  );
+  return sentences.join('; ') || refusals[code];
+}

@@ -1,0 +1,108 @@
+// Who may claim what. Every step of a buyer's way asks here, and nothing else decides it.
+import {
+  available,
+  type Drop,
+  reservesUnits,
+  type Snapshot,
+  stateOf,
+  withoutQueue,
+} from '../../core/drop.ts';
+import { takesTickets } from '../../core/phases.ts';
+import { Refusal, refuse } from '../../core/refusal.ts';
+
+/**
+ * Servers ask at `path`, `buy` and `join`, with facts that may be half a second old or missing, to spare a buyer
+ * a try that cannot succeed. The ledger asks again under the lock: to `settle` a ticket, to `enlist` a buyer in a
+ * line, and to `serve` someone whose turn has come in a line or a draw.
+ */
+export type Step = 'path' | 'buy' | 'join' | 'settle' | 'enlist' | 'serve';
+
+/** `quantity` is left out where the buyer has not yet said how many. */
+export type Applicant = { userId: string; step: Step; quantity?: number };
+
+/** What is known beside the drop itself. A fact that is left out counts in the buyer's favour. */
+export type Facts = {
+  /** Units of tickets that the gate has admitted and the drop does not count yet. */
+  queuedUnits?: number;
+  /** Whether the buyer has a live claim in this very drop. */
+  holdsClaim?: boolean;
+  isMember?: boolean;
+  /** How many more drops of the group the buyer may hold. */
+  roomInGroup?: number;
+  /** This one must be proved: left out, it is false. */
+  solvedChallenge?: boolean;
+};
+
+type Rule = (drop: Drop, buyer: Applicant, facts: Facts, now: number) => Refusal | false;
+
+const CLOSED_AS = {
+  upcoming: 'not_started',
+  paused: 'paused',
+  sold_out: 'sold_out',
+  ended: 'ended',
+} as const;
+
+/** The part of the policy that is the same for everyone, so that a crowd can be answered without knowing who they are. */
+export function whyClosed(snapshot: Snapshot, now: number): Refusal | undefined {
+  const state = stateOf(snapshot, now);
+  return state === 'open' ? undefined : new Refusal(CLOSED_AS[state]);
+}
+
+/** At `buy` the gate applies this same rule, on one clock for all servers. */
+const isOpen: Rule = (drop, _buyer, { queuedUnits = 0 }, now) =>
+  whyClosed({ drop, queuedUnits, queuedTickets: 0 }, now) ?? false;
+
+const hasLineToJoin: Rule = (drop, _buyer, _facts, now) => {
+  if (drop.kind !== 'sale' || !drop.terms.waitlist) return refuse('conflict', null, 'no_waiting_list');
+  const closed = whyClosed(withoutQueue(drop), now);
+  if (!closed) return refuse('conflict', null, 'not_sold_out');
+  return closed.code !== 'sold_out' && closed;
+};
+
+const oneClaimEach: Rule = (_drop, _buyer, { holdsClaim }) =>
+  holdsClaim === true && new Refusal('limit_reached');
+
+const membersOnly: Rule = (_drop, _buyer, { isMember }) => isMember === false && new Refusal('not_enrolled');
+
+const groupCap: Rule = (_drop, _buyer, { roomInGroup = 1 }) =>
+  roomInGroup <= 0 && new Refusal('limit_reached');
+
+/** A ticket that the gate admitted in time is good until its drop closes, whatever the clock says by then. */
+const stillGiving: Rule = (drop) => {
+  if (reservesUnits(drop) && available(withoutQueue(drop)) === 0) return new Refusal('sold_out');
+  return !takesTickets(drop) && new Refusal('ended');
+};
+
+const withinMaxPerBuyer: Rule = ({ terms: { maxPerBuyer } }, { quantity = 1 }) =>
+  quantity > maxPerBuyer && refuse('invalid', 'quantity', 'too_big', { maximum: maxPerBuyer });
+
+const enoughLeft: Rule = (drop, { quantity = 1 }) =>
+  reservesUnits(drop) && quantity > drop.remaining && new Refusal('not_enough_left');
+
+const challenge: Rule = (drop, _buyer, { solvedChallenge }) =>
+  drop.kind === 'sale' && drop.terms.challenge && !solvedChallenge && new Refusal('challenge_required');
+
+/** The rules about the buyer, which hold at every step. A new rule about who may buy goes here. */
+const WHO_MAY_BUY = [membersOnly, groupCap];
+
+/** The first rule to refuse decides. A challenge comes last, since a solution is used up by being checked. */
+const RULES: Record<Step, Rule[]> = {
+  path: [isOpen, ...WHO_MAY_BUY, challenge],
+  buy: [withinMaxPerBuyer, ...WHO_MAY_BUY],
+  join: [withinMaxPerBuyer, ...WHO_MAY_BUY, challenge],
+  settle: [oneClaimEach, ...WHO_MAY_BUY, stillGiving, withinMaxPerBuyer, enoughLeft],
+  enlist: [hasLineToJoin, withinMaxPerBuyer, ...WHO_MAY_BUY],
+  serve: WHO_MAY_BUY,
+};
+
+/** Whether any rule needs what only MySQL knows of a buyer. For other drops nothing is read. */
+export const needsBuyerFacts = (drop: Drop): boolean => drop.groupId !== null;
+
+/** Why this buyer may not take this step, or undefined if they may. */
+export function decide(drop: Drop, buyer: Applicant, facts: Facts, now: number): Refusal | undefined {
+  for (const rule of RULES[buyer.step]) {
+    const refusal = rule(drop, buyer, facts, now);
+    if (refusal) return refusal;
+  }
+  return undefined;
+}

@@ -1,0 +1,167 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Result } from '../../core/api/claims.ts';
+import { Batcher } from '../../core/batcher.ts';
+import { type Buyer, type Holder, isLive, type Ticket } from '../../core/claim.ts';
+import { groupBy } from '../../core/collections.ts';
+import { type Drop, reservesUnits, type Snapshot, stateOf, withoutQueue } from '../../core/drop.ts';
+import { Refusal } from '../../core/refusal.ts';
+import type { Admission } from '../admission/admission.ts';
+import type { Engine } from '../engine.ts';
+import type { GateAnswer } from '../gate/gate.ts';
+import { watchForStaleGates } from '../gate/restarts.ts';
+import { isOutage } from '../outages.ts';
+import type { Publisher } from '../queue/publisher.ts';
+import { archiveOf } from './archive.ts';
+import { resultOf } from './result.ts';
+import { PATH_LIFETIME_MS, VerifyCodes } from './verify-code.ts';
+import { Waiters } from './waiters.ts';
+
+/** A gate is often half built for a moment only, which a buyer need not hear of. */
+const RETRY_PAUSES_MS = [20, 80];
+
+const UNAVAILABLE: GateAnswer = { is: 'refused', code: 'unavailable' };
+
+type Request = Ticket & { drop: Drop; confirm: boolean };
+type Answer = GateAnswer | Promise<GateAnswer>;
+
+/** One call for each drop in a batch, and the answers back in the batch's order. One drop's failure is its own. */
+async function perDrop<Item extends Holder>(
+  items: Item[],
+  call: (dropId: string, items: Item[]) => Promise<Answer[]>,
+): Promise<Answer[]> {
+  const calls = [...groupBy(items, ({ dropId }) => dropId)].map(async ([dropId, group]) => {
+    const onFailure = (error: unknown): Answer[] =>
+      group.map(() => (isOutage(error) ? UNAVAILABLE : Promise.reject(error)));
+    return [dropId, (await call(dropId, group).catch(onFailure)).values()] as const;
+  });
+  const answers = new Map(await Promise.all(calls));
+  return items.map(({ dropId }) => answers.get(dropId)?.next().value as Answer);
+}
+
+const isUnavailable = (answer: GateAnswer): boolean =>
+  answer.is === 'refused' && answer.code === 'unavailable';
+const holdsSomething = (answer: GateAnswer): boolean =>
+  answer.is === 'row' ? isLive(answer.claim) : answer.is === 'pending' || answer.is === 'in_line';
+
+/** The server's half of a claim: the path, then through the gate, into the queue, and the result back. */
+export class Claims {
+  readonly waiters: Waiters;
+  readonly #engine: Engine;
+  readonly #admission: Admission;
+  readonly #codes: VerifyCodes;
+  readonly #publisher: Publisher;
+  readonly #archive: Batcher<Holder, GateAnswer>;
+  readonly #gatesMayBeStale: () => boolean;
+  readonly #admissions = new Batcher<Request, GateAnswer>(
+    (all) => perDrop(all, (id, some) => this.#admit(id, some)),
+    { maxRunning: 8 },
+  );
+  readonly #reads = new Batcher<Holder, GateAnswer>(
+    (all) => perDrop(all, (id, some) => this.#read(id, some)),
+    { maxRunning: 8 },
+  );
+
+  constructor(engine: Engine, publisher: Publisher, admission: Admission, secret: string) {
+    this.#engine = engine;
+    this.#publisher = publisher;
+    this.#admission = admission;
+    this.#codes = new VerifyCodes(secret);
+    this.#archive = archiveOf(engine.db);
+    this.#gatesMayBeStale = watchForStaleGates(engine.redis);
+    this.waiters = new Waiters((holder) => this.#reads.add(holder));
+  }
+
+  /** The verify code that ends this buyer's path, and when it expires. */
+  async issueCode(
+    snapshot: Snapshot,
+    userId: string,
+    altcha?: string,
+  ): Promise<{ code: string; expiresAt: number } | Refusal> {
+    const refusal = await this.#admission.check(snapshot, { userId, step: 'path' }, altcha);
+    const now = Date.now();
+    return (
+      refusal ?? { code: this.#codes.issue(snapshot.drop.id, userId, now), expiresAt: now + PATH_LIFETIME_MS }
+    );
+  }
+
+  /** Safe to repeat: a buyer who holds a ticket or a live row gets that one. */
+  async claim(
+    snapshot: Snapshot,
+    { userId, name }: Buyer,
+    code: string,
+    quantity: number,
+    waitMs: number,
+  ): Promise<Result | Refusal> {
+    const { drop } = snapshot;
+    const id = this.#codes.check(code, drop.id, userId, Date.now());
+    if (!id) return new Refusal('bad_path');
+    const refusal = await this.#admission.check(snapshot, { userId, step: 'buy', quantity });
+    if (refusal?.code === 'invalid') return refusal;
+
+    const request = { id, dropId: drop.id, userId, name, quantity, drop, confirm: waitMs === 0 };
+    let answer = await (refusal ? this.#reads.add(request) : this.#admissions.add(request));
+    if (refusal && !holdsSomething(answer)) return refusal;
+    if (isUnavailable(answer)) answer = await this.#retry(() => this.#admissions.add(request));
+    if (answer.is === 'row' && answer.claim.status === 'waiting') answer = await this.#reads.add(request);
+    if (waitMs > 0 && 'ticketId' in answer) answer = await this.waiters.wait(request, answer, waitMs);
+    return resultOf(this.#engine.shop, drop, answer);
+  }
+
+  async result(drop: Drop, userId: string, waitMs = 0): Promise<Result | Refusal> {
+    const holder = { dropId: drop.id, userId };
+    let answer = await this.#reads.add(holder);
+    if (isUnavailable(answer)) answer = await this.#retry(() => this.#reads.add(holder));
+    if (waitMs > 0 && 'ticketId' in answer) answer = await this.waiters.wait(holder, answer, waitMs);
+    return resultOf(this.#engine.shop, drop, answer);
+  }
+
+  async #retry(ask: () => Promise<GateAnswer>): Promise<GateAnswer> {
+    for (const pauseMs of RETRY_PAUSES_MS) {
+      const answer = await sleep(pauseMs).then(ask);
+      if (!isUnavailable(answer)) return answer;
+    }
+    return UNAVAILABLE;
+  }
+
+  async #admit(dropId: string, requests: Request[]): Promise<Answer[]> {
+    const { gate, catalog, watchlist, traffic } = this.#engine;
+    const { drop } = requests.at(-1) as Request;
+    watchlist.addSoon(dropId);
+    const reply = await gate.admit(dropId, requests, reservesUnits(drop));
+    if (!reply) return requests.map((request) => this.#afterTheEnd(request));
+
+    const admitted = requests.filter((_, index) => reply.answers[index]?.is === 'admitted');
+    if (admitted.length === 0) return reply.answers;
+    traffic.count(dropId, 'admitted', admitted.length);
+    // The rest of the crowd can now be turned away from memory.
+    if (reply.left <= 0) catalog.forget(dropId);
+    const published = this.#publisher.publish(admitted);
+    // A buyer who waits for the outcome has no use for the broker's confirm.
+    return reply.answers.map((answer, index) =>
+      answer.is === 'admitted' && requests[index]?.confirm ? published.then(() => answer) : answer,
+    );
+  }
+
+  async #afterTheEnd(request: Request): Promise<GateAnswer> {
+    const answer = await this.#archive.add(request);
+    const stands = holdsSomething(answer) || (answer.is === 'row' && answer.claim.id === request.id);
+    if (stands || answer.is === 'refused') return answer;
+    // An envelope finishes as soon as it is empty, which may be long before its end.
+    return {
+      is: 'refused',
+      code: stateOf(withoutQueue(request.drop), Date.now()) === 'sold_out' ? 'sold_out' : 'ended',
+    };
+  }
+
+  async #read(dropId: string, holders: Holder[]): Promise<Answer[]> {
+    const answers = await this.#engine.gate.read(
+      dropId,
+      holders.map(({ userId }) => userId),
+    );
+    if (!answers) return holders.map((holder) => this.#archive.add(holder));
+    // An old gate would tell a winner that they have nothing.
+    return this.#gatesMayBeStale()
+      ? answers.map((answer) => (holdsSomething(answer) ? answer : UNAVAILABLE))
+      : answers;
+  }
+}

@@ -1,0 +1,68 @@
+import type { AdminEnvelope, AdminShare, MyEnvelope, Share } from '../../core/api/envelopes.ts';
+import type { Page } from '../../core/api/fields.ts';
+import { type EnvelopeDrop, withoutQueue } from '../../core/drop.ts';
+import { claimsOfBuyers, listShares } from '../../db/claims.ts';
+import { allDrops, envelopesOfUser } from '../../db/drop-lists.ts';
+import { groupIdOf } from '../campaigns/campaigns.ts';
+import type { Engine } from '../engine.ts';
+import { adminEnvelopeView, envelopeViewFor, shareView } from './views.ts';
+
+export async function listEnvelopes(
+  { db, shop }: Engine,
+  { campaignId, after }: { campaignId?: string; after?: string },
+): Promise<Page<AdminEnvelope>> {
+  const { items, next } = await allDrops<EnvelopeDrop>(db, 'envelope', {
+    groupId: campaignId && groupIdOf(campaignId),
+    after,
+  });
+  return { items: items.map((envelope) => adminEnvelopeView(shop, envelope)), next };
+}
+
+/** Those that a user has sent or has a share of. */
+export async function listEnvelopesOf(
+  { db, shop }: Engine,
+  userId: string,
+  after?: string,
+): Promise<Page<MyEnvelope>> {
+  const { items, next } = await envelopesOfUser(db, userId, after);
+  const claims = await claimsOfBuyers(
+    db,
+    items.map(({ id }) => ({ dropId: id, userId })),
+  );
+  const shares = claims.filter((claim) => claim.status === 'claimed');
+  const mine = items.map((envelope): MyEnvelope => {
+    const share = shares.find(({ dropId }) => dropId === envelope.id);
+    return {
+      ...envelopeViewFor(shop, userId, withoutQueue(envelope)),
+      sent: envelope.senderId === userId,
+      share: share ? { id: share.id, amountMinor: share.amountMinor } : null,
+    };
+  });
+  return { items: mine, next };
+}
+
+export async function sharesOf({ db }: Engine, envelope: EnvelopeDrop, after = 0): Promise<Page<AdminShare>> {
+  const { items, next } = await listShares(db, envelope.id, after);
+  return { items: items.map((share) => shareView(envelope, share)), next };
+}
+
+/** Who got what as another user may see it: by name, never by user id. */
+export async function sharesSeenBy(
+  engine: Engine,
+  userId: string,
+  envelope: EnvelopeDrop,
+  after = 0,
+): Promise<Page<Share>> {
+  const { items, next } = await engine.reads.get(`shares ${envelope.id} ${envelope.version} ${after}`, () =>
+    sharesOf(engine, envelope, after),
+  );
+  return {
+    items: items.map(({ name, amountMinor, luckiest, ...share }) => ({
+      name,
+      amountMinor,
+      mine: share.userId === userId,
+      luckiest,
+    })),
+    next,
+  };
+}

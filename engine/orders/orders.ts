@@ -1,0 +1,71 @@
+// What an order is, and how it moves on.
+import type { Order } from '../../core/api/orders.ts';
+import type { Claim, OrderClaim, Ticket } from '../../core/claim.ts';
+import { type SaleDrop, withoutKind } from '../../core/drop.ts';
+import { iso, isoOrNull } from '../../core/time.ts';
+import { Book } from '../ledger/book.ts';
+import type { Shop } from '../ledger/shop.ts';
+
+export function orderView(shop: Shop, sale: SaleDrop, order: OrderClaim): Order {
+  return {
+    id: order.id,
+    saleId: withoutKind(sale.id),
+    userId: order.userId,
+    quantity: order.quantity,
+    amountMinor: order.amountMinor,
+    currency: sale.terms.currency,
+    status: order.status,
+    version: order.version,
+    createdAt: iso(order.createdAt),
+    sku: sale.terms.sku ?? undefined,
+    payBy: isoOrNull(order.payBy) ?? undefined,
+    checkoutUrl: order.status === 'unpaid' ? shop.checkoutFor('order', order.id) : undefined,
+    paidAt: isoOrNull(order.paidAt) ?? undefined,
+    reference: order.reference ?? undefined,
+  };
+}
+
+/** Makes an order with a fresh payment window. Someone whose turn has come brings their position, and their claim if it is stored. */
+export function placeOrder(
+  book: Book,
+  sale: SaleDrop,
+  { id, dropId, userId, name, quantity }: Ticket,
+  turn?: { position: number; before: Claim | undefined },
+): OrderClaim {
+  const { priceMinor, payWithinSeconds } = sale.terms;
+  const payBy = payWithinSeconds === null ? null : book.now + payWithinSeconds * 1000;
+  const order = book.saveClaim<OrderClaim>(
+    sale,
+    {
+      id,
+      dropId,
+      userId,
+      name,
+      quantity,
+      status: payBy === null ? 'confirmed' : 'unpaid',
+      amountMinor: priceMinor * quantity,
+      payBy,
+      extensions: 0,
+      paidAt: null,
+      reference: null,
+      position: turn?.position ?? null,
+      createdAt: book.now,
+    },
+    turn?.before,
+  );
+  if (payBy !== null) sale.payDueAt = Math.min(sale.payDueAt ?? Infinity, payBy);
+  book.addEvent(sale, 'order.created', () => orderView(book.shop, sale, order));
+  return order;
+}
+
+/** Takes an order to its next status, and tells the shop. */
+export function moveOrder(
+  book: Book,
+  sale: SaleDrop,
+  before: OrderClaim,
+  changes: Partial<OrderClaim> & { status: 'paid' | 'cancelled' | 'expired' },
+): OrderClaim {
+  const order = book.saveClaim<OrderClaim>(sale, { ...before, ...changes }, before);
+  book.addEvent(sale, `order.${changes.status}`, () => orderView(book.shop, sale, order));
+  return order;
+}

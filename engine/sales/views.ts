@@ -1,0 +1,95 @@
+import type { Page } from '../../core/api/fields.ts';
+import type { AdminSale, LiveSale, Sale } from '../../core/api/sales.ts';
+import {
+  available,
+  type SaleDrop,
+  type Snapshot,
+  stateOf,
+  withKind,
+  withoutKind,
+  withoutQueue,
+} from '../../core/drop.ts';
+import { iso, isoOrNull } from '../../core/time.ts';
+import { allDrops, publicSales, type SaleFilter } from '../../db/drop-lists.ts';
+import { withQueue } from '../drops.ts';
+import type { Engine } from '../engine.ts';
+
+export function saleView(snapshot: Snapshot<SaleDrop>, now: number): Sale {
+  const { drop } = snapshot;
+  const { terms } = drop;
+  return {
+    id: withoutKind(drop.id),
+    title: terms.title,
+    description: terms.description,
+    imageUrl: terms.imageUrl,
+    priceMinor: terms.priceMinor,
+    listPriceMinor: terms.listPriceMinor,
+    currency: terms.currency,
+    stock: drop.stock,
+    startsAt: iso(drop.startsAt),
+    endsAt: iso(drop.endsAt),
+    maxPerBuyer: terms.maxPerBuyer,
+    payWithinSeconds: terms.payWithinSeconds,
+    groupId: drop.groupId && withoutKind(drop.groupId),
+    mode: terms.mode,
+    waitlist: terms.waitlist,
+    challenge: terms.challenge,
+    state: stateOf(snapshot, now),
+    remaining: available(snapshot),
+    unpaid: drop.counts.unpaidUnits,
+    waiting: drop.counts.waiting,
+  };
+}
+
+function adminSaleView(snapshot: Snapshot<SaleDrop>, now: number): AdminSale {
+  const { drop } = snapshot;
+  return {
+    ...saleView(snapshot, now),
+    sku: drop.terms.sku,
+    visibleAt: isoOrNull(drop.terms.visibleAt),
+    admitPerSecond: drop.terms.admitPerSecond,
+    rehearsal: drop.terms.rehearsal,
+    paused: drop.paused,
+    sold: drop.stock - drop.remaining,
+    queued: snapshot.queuedUnits,
+    paid: drop.counts.paidUnits,
+  };
+}
+
+export const adminSale = async (engine: Engine, sale: SaleDrop): Promise<AdminSale> =>
+  adminSaleView(await withQueue(engine, sale), Date.now());
+
+export async function liveSale(engine: Engine, sale: SaleDrop): Promise<LiveSale> {
+  const [snapshot, traffic] = await Promise.all([withQueue(engine, sale), engine.traffic.read(sale.id)]);
+  const { requests = 0, admitted = 0, ...refused } = traffic;
+  const now = Date.now();
+  return {
+    at: iso(now),
+    sale: adminSaleView(snapshot, now),
+    requests,
+    admitted,
+    refused,
+    backlog: snapshot.queuedTickets,
+  };
+}
+
+export async function listAdminSales(
+  engine: Engine,
+  filter: SaleFilter & { words?: string },
+): Promise<Page<AdminSale>> {
+  const { items, next } = await allDrops<SaleDrop>(engine.db, 'sale', filter);
+  return { items: await Promise.all(items.map((sale) => adminSale(engine, sale))), next };
+}
+
+export async function listPublicSales(
+  { db }: Engine,
+  { groupId, ...filter }: SaleFilter,
+): Promise<Page<Sale>> {
+  const now = Date.now();
+  const { items, next } = await publicSales(
+    db,
+    { ...filter, groupId: groupId && withKind('sale', groupId) },
+    now,
+  );
+  return { items: items.map((sale) => saleView(withoutQueue(sale), now)), next };
+}

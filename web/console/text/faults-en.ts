@@ -1,0 +1,23 @@
+import { english } from '../../../core/english.ts';
+import type { Wording } from '../../../core/fault.ts';
+import type { Format } from '../../shared/format.ts';
+
+/** Where the API's own English would be wrong for an operator: it speaks in minor units, UTC and ids. */
+export const faultsEn = (format: Format): Wording => ({
+  ...english,
+  too_small: (bound) =>
+    bound.currency
+      ? `must be at least ${format.money(bound.minimum, bound.currency)}`
+      : english.too_small(bound),
+  too_big: (bound) =>
+    bound.currency
+      ? `must be at most ${format.money(bound.maximum, bound.currency)}`
+      : english.too_big(bound),
+  no_such: () => 'Nothing has this id.',
+  role_may_not: () => 'Your role may not do this.',
+  less_than_shares: () => 'is too little to give every share the smallest coin',
+  overlaps: ({ startsAt, endsAt }) => `overlaps the envelope of ${format.span(startsAt, endsAt)}`,
+  over_budget: ({ leftMinor, currency }) => `only ${format.money(leftMinor, currency)} of the budget is left`,
+  below_committed: ({ committedMinor, currency }) =>
+    `must be at least ${format.money(committedMinor, currency)}, which its envelopes hold`,
+});
