@@ -153,7 +153,7 @@ describe('envelopes', () => {
         let queries = 0;
         db.on('query', () => queries++);
         for (let look = 0; look < 50; look++)
-          expect(await catalog.get('envelope:unknown')).to.equal(undefined);
+          expect(await catalog.find('envelope', 'unknown')).to.include({ code: 'not_found' });
         expect(queries).to.be.within(1, 10);
       }));
   });
