@@ -22,6 +22,13 @@ export type OrderClaim = Settled & {
   extensions: number;
   paidAt: number | null;
   reference: string | null;
+  /** What the provider took, if the shop said so. */
+  chargedMinor: number | null;
+  /** The shop's own texts, as JSON. */
+  metadata: string | null;
+  /** Of the payments for it that must go back, the sums that have not and that have. */
+  refundDueMinor: number;
+  refundDoneMinor: number;
   /** Where its buyer stood in the line or the draw. Null for an order that was bought outright. */
   position: number | null;
 };
@@ -33,7 +40,12 @@ export type ShareClaim = Settled & { status: 'claimed'; amountMinor: number; pos
 export type EntryClaim = Settled & { status: 'entered' };
 
 /** In a sale's line, or with `left` given up. A position never changes, however many ahead of it leave. */
-export type PlaceClaim = Settled & { status: 'waiting' | 'left'; position: number };
+export type PlaceClaim = Settled & {
+  status: 'waiting' | 'left';
+  position: number;
+  /** The fewest units that its buyer will take. */
+  minQuantity: number;
+};
 
 export type Rejection = Settled & {
   status: 'rejected';

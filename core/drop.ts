@@ -19,7 +19,14 @@ export type SaleTerms = Terms & {
   sku: string | null;
   priceMinor: number;
   listPriceMinor: number | null;
+  /** With `payWithinByDefault` nobody chose this, and `payWindowOf` gives the window that applies. */
   payWithinSeconds: number | null;
+  payWithinByDefault: boolean;
+  maxAttempts: number | null;
+  /** How often its price or currency has changed. A path is good for one of these only. */
+  repricings: number;
+  /** Set for good once an operator has called the sale off. */
+  calledOff: { cancelPaid: boolean; wasDrawn: boolean } | null;
   admitPerSecond: number | null;
   waitlist: boolean;
   challenge: boolean;
@@ -47,6 +54,8 @@ export const noCounts = {
     waiting: 0,
     unpaidUnits: 0,
     paidUnits: 0,
+    /** Orders that their buyers cancelled or let expire. */
+    letGo: 0,
   },
   envelope: {
     claims: 0,
@@ -56,6 +65,9 @@ export const noCounts = {
     refundedMinor: 0,
     luckiestMinor: 0,
     luckiestPosition: 0,
+    /** Of its sender's payments that must go back, the sums that have not and that have. */
+    refundDueMinor: 0,
+    refundDoneMinor: 0,
   },
 };
 
@@ -64,6 +76,8 @@ type Pool = {
   id: string;
   /** How many transactions have changed it. */
   version: number;
+  /** Tells this history of the drop from any other that reached the same version. See stamps.ts. */
+  stamps: string;
   phase: Phase;
   stock: number;
   remaining: number;
@@ -80,6 +94,8 @@ export type SaleDrop = Pool & {
   paused: boolean;
   /** No unpaid order expires before this. Null when none is unpaid. */
   payDueAt: number | null;
+  /** Set while there is more to do than one transaction should: free units to give to a long line, or a call-off. */
+  workDueAt: number | null;
   terms: SaleTerms;
   counts: typeof noCounts.sale;
 };
@@ -112,6 +128,7 @@ export const withoutQueue = <Of extends Drop>(drop: Of): Snapshot<Of> => ({
 export const newPool = (id: string, now: number): Omit<Pool, 'startsAt' | 'endsAt' | 'groupId'> => ({
   id,
   version: 0,
+  stamps: '',
   phase: 'running',
   stock: 0,
   remaining: 0,
@@ -119,6 +136,33 @@ export const newPool = (id: string, now: number): Omit<Pool, 'startsAt' | 'endsA
   updatedAt: now,
 });
 
+export const DEFAULT_MAX_ATTEMPTS = 3;
+const DEFAULT_PAY_WITHIN_SECONDS = 900;
+
+/** A drop as it was stored, with the defaults of what an earlier release did not store. */
+export function withDefaults(drop: Drop): Drop {
+  drop.stamps ??= '';
+  drop.counts = { ...noCounts[drop.kind], ...drop.counts };
+  if (drop.kind === 'envelope') return drop;
+  const { terms } = drop;
+  drop.workDueAt ??= null;
+  terms.calledOff ??= null;
+  terms.repricings ??= 0;
+  terms.payWithinByDefault ??= terms.priceMinor === 0 && terms.payWithinSeconds === null;
+  if (terms.maxAttempts === undefined) terms.maxAttempts = DEFAULT_MAX_ATTEMPTS;
+  return drop;
+}
+
+export const usualPayWindow = (priceMinor: number, hasCheckout: boolean): number | null =>
+  priceMinor > 0 && hasCheckout ? DEFAULT_PAY_WITHIN_SECONDS : null;
+
+/** The seconds that a new order has to be paid in. A window that nobody chose follows the price and the checkout. */
+export const payWindowOf = ({ terms }: SaleDrop, hasCheckout: boolean): number | null =>
+  terms.payWithinByDefault ? usualPayWindow(terms.priceMinor, hasCheckout) : terms.payWithinSeconds;
+
+export const repricingsOf = (drop: Drop): number => (drop.kind === 'sale' ? drop.terms.repricings : 0);
+
+export const hasWorkDue = (drop: Drop): boolean => drop.kind === 'sale' && drop.workDueAt !== null;
 export const isVisible = (drop: Drop, now: number): boolean => (drop.terms.visibleAt ?? 0) <= now;
 export const isPaused = (drop: Drop): boolean => drop.kind === 'sale' && drop.paused;
 export const isRehearsal = (drop: Drop): boolean => drop.kind === 'sale' && drop.terms.rehearsal;
@@ -130,8 +174,9 @@ export const opensAt = (drop: Drop): number => (drop.phase === 'unfunded' ? drop
 /** A raffle's entries take no units, so its gate never sells out. */
 export const reservesUnits = (drop: Drop): boolean => drop.terms.mode === 'first_come';
 
+/** The units that anyone may claim. While a line is still being served, the free ones are its own. */
 export const available = ({ drop, queuedUnits }: Snapshot): number =>
-  Math.max(drop.remaining - queuedUnits, 0);
+  hasWorkDue(drop) ? 0 : Math.max(drop.remaining - queuedUnits, 0);
 
 export function stateOf(snapshot: Snapshot, now: number): SaleState {
   const { drop } = snapshot;
@@ -152,7 +197,7 @@ export function dueAt(drop: Drop): number | null {
     case 'drawing':
       return drop.endsAt;
     case 'closed':
-      if (drop.kind === 'sale' && drop.counts.unpaidUnits > 0) return null;
+      if (drop.kind === 'sale' && (drop.counts.unpaidUnits > 0 || hasWorkDue(drop))) return null;
       return drop.updatedAt + (waitingIn(drop) > 0 ? 0 : LINGER_MS);
     case 'deleted':
       return drop.updatedAt;

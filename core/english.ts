@@ -1,6 +1,7 @@
 // Refusals in English, for the API's `detail` and the command line. Amounts stay in minor units, as in the API.
 import type { RefundReason } from './api/orders.ts';
 import { type Wording, wordsFor } from './fault.ts';
+import { toMajor } from './money.ts';
 import type { Refusal, RefusalCode } from './refusal.ts';
 
 const refusals: Record<RefusalCode, string> = {
@@ -18,6 +19,9 @@ const refusals: Record<RefusalCode, string> = {
   sold_out: 'None are left.',
   not_enough_left: 'Fewer units are left than you asked for.',
   limit_reached: 'You already hold as many as this group allows.',
+  price_changed: 'The price has changed. Show the buyer the new one, and ask for a new path.',
+  too_many_attempts: 'You have cancelled, or let expire, as many orders as this sale allows.',
+  changed_meanwhile: 'Someone has changed this since you read it. Read it again.',
   refund_due: 'The payment cannot be accepted and must be refunded.',
   conflict: 'This conflicts with what is stored.',
   too_large: 'The request is too large.',
@@ -81,13 +85,29 @@ export const english: Wording = {
   below_taken: ({ minimum }) => `must be at least ${minimum}, the units that are sold or queued`,
   fixed_by_claims: () => 'cannot change once there are claims',
   fixed_by_draw: () => 'cannot change after the draw',
-  has_claims: () => 'A sale with claims cannot be deleted. Pause it, or end it.',
+  has_claims: () => 'A sale with claims cannot be deleted. Pause it, end it or call it off.',
   being_removed: () => 'a sale of this id is still being removed; try again in two minutes',
   queue_unknown: () => 'Claims may be queued that Redis cannot tell of just now. Try again shortly.',
   no_waiting_list: () => 'This sale has no waiting list.',
   not_sold_out: () => 'The sale is not sold out. Buy instead.',
   order_status: ({ status }) => `The order is ${status}.`,
   must_refund: ({ reason }) => `This payment must be refunded: ${refundReasons[reason]}.`,
+  price_is: ({ priceMinor, currency }) => `The price is now ${toMajor(priceMinor, currency)} ${currency}.`,
+  attempts_used: ({ maxAttempts }) =>
+    `You have cancelled, or let expire, the ${maxAttempts} orders that this sale allows.`,
+  called_off: () => 'The sale has been called off, and cannot be changed.',
+  people_wait: ({ waiting }) =>
+    `cannot be turned off while ${waiting} wait; call the sale off to dismiss them`,
+  too_far_ahead: ({ seconds }) => `must be at most ${seconds / 60} minutes ahead`,
+  extended_before: ({ payBy }) => `The order has been extended already, until ${payBy}.`,
+  reported_before: ({ chargedMinor, currency }) =>
+    `this payment was reported before with ${toMajor(chargedMinor, currency)} ${currency}`,
+  refunded_before: ({ reference }) => `this refund was marked done before, as ${reference}`,
+  too_many_at_once: ({ limit }) => `This server is already running ${limit} of these. Try again shortly.`,
+
+  lowers_live_stock: ({ units }) => `takes ${units} units from a sale that is on now`,
+  shortens_live_sale: () => 'takes time from a sale that is on now',
+  in_the_past: () => 'is in the past',
 
   less_than_shares: () => 'must be at least one minor unit for each share',
   ends_too_soon: () => 'must be after the start, and in the future',
@@ -99,7 +119,7 @@ export const english: Wording = {
   campaign_currency: ({ currency }) => `this campaign's envelopes are in ${currency}`,
   over_budget: ({ leftMinor }) => `only ${leftMinor} of the budget is left`,
   below_committed: ({ committedMinor }) => `must be at least ${committedMinor}, which its envelopes hold`,
-  fixed_by_envelopes: () => 'cannot change once there are envelopes',
+  fixed_by_envelopes: () => 'cannot change while envelopes hold money or have paid any out',
   members_by_operator: () => "The operator chooses this campaign's members.",
 };
 

@@ -50,6 +50,20 @@ export type FaultParams = {
   not_sold_out: None;
   order_status: { status: OrderStatus };
   must_refund: { reason: RefundReason };
+  price_is: { priceMinor: number; currency: string };
+  attempts_used: { maxAttempts: number };
+  called_off: None;
+  people_wait: { waiting: number };
+  too_far_ahead: { seconds: number };
+  extended_before: { payBy: string };
+  reported_before: { chargedMinor: number; currency: string };
+  refunded_before: { reference: string };
+  too_many_at_once: { limit: number };
+
+  // What a preview of a sheet warns of
+  lowers_live_stock: { units: number };
+  shortens_live_sale: None;
+  in_the_past: None;
 
   // Envelopes and campaigns
   less_than_shares: None;

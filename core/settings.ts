@@ -11,6 +11,14 @@ const address = (...schemes: string[]): z.ZodString =>
     abort: true,
   });
 const webAddress = z.url({ protocol: /^https?$/, error: 'must be an http(s) address' });
+/** Leaving a setting out switches nothing off for the other processes. This word does. */
+export const OFF = 'off';
+const webAddressOrOff = z
+  .string()
+  .refine(
+    (value) => value === OFF || webAddress.safeParse(value).success,
+    'must be an http(s) address, or "off"',
+  );
 const secret = z
   .string(required)
   .min(32, { error: 'must be 32 characters or more; `seckill init` makes good ones', abort: true })
@@ -56,8 +64,8 @@ const engineFields = z.object({
     'rediss+cluster',
   ),
   AMQP_URL: address('amqp', 'amqps'),
-  SECKILL_CHECKOUT_URL: webAddress.optional(),
-  SECKILL_WEBHOOK_URL: webAddress.optional(),
+  SECKILL_CHECKOUT_URL: webAddressOrOff.optional(),
+  SECKILL_WEBHOOK_URL: webAddressOrOff.optional(),
   SECKILL_WEBHOOK_SECRET: z
     .string()
     .refine(
@@ -125,12 +133,13 @@ function parse<Schema extends z.ZodObject>(
   faults: string[] = [],
 ): z.output<Schema> {
   const given = Object.fromEntries(Object.keys(schema.shape).map((name) => [name, env[name] || undefined]));
+  const isOn = (name: string): boolean => given[name] !== undefined && given[name] !== OFF;
   const parsed = schema.safeParse(given);
   const all = [
     ...(parsed.error?.issues ?? []).map(({ path, message }) => `${String(path[0])} ${message}`),
     ...Object.entries(needs).flatMap(([name, others]) =>
       others
-        .filter((other) => given[name] && !given[other])
+        .filter((other) => isOn(name) && !isOn(other))
         .map((other) => `${other} must be set with ${name}`),
     ),
     ...faults,

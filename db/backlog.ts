@@ -12,6 +12,9 @@ export type Backlog = {
   dropDueAt: number | null;
   eventWaitingSince: number | null;
   events: Record<'pending' | 'retrying' | 'failed', number>;
+  /** When the ledger was last found to have lost commits. */
+  wentBackAt: number | null;
+  lostClaims: number;
 };
 
 export async function readBacklog(db: Db): Promise<Backlog> {
@@ -27,15 +30,24 @@ export async function readBacklog(db: Db): Promise<Backlog> {
   const row = await db.first({
     paymentDueAt: db('drops').min('pay_due_at'),
     dropDueAt: db.min('due').from(dueByPhase.as('phases')),
+    wentBackAt: db('shop').select('went_back_at'),
+    lostClaims: db('lost_claims').count(),
     firstPending: eventsThatAre('pending').min('id'),
     firstRetrying: eventsThatAre('retrying').min('id'),
     pending: count('pending'),
     retrying: count('retrying'),
     failed: count('failed'),
   });
-  const { paymentDueAt, dropDueAt, firstPending, firstRetrying, ...events } = row;
+  const { paymentDueAt, dropDueAt, wentBackAt, lostClaims, firstPending, firstRetrying, ...events } = row;
   const times = [firstPending, firstRetrying].filter(Boolean).map(timeOfId);
-  return { paymentDueAt, dropDueAt, eventWaitingSince: times.length > 0 ? Math.min(...times) : null, events };
+  return {
+    paymentDueAt,
+    dropDueAt,
+    wentBackAt,
+    lostClaims,
+    eventWaitingSince: times.length > 0 ? Math.min(...times) : null,
+    events,
+  };
 }
 
 /** Drops that may have tickets, the most recently changed first. */

@@ -3,6 +3,7 @@ import type { Page } from '../core/api/fields.ts';
 import {
   type Claim,
   type ClaimStatus,
+  type EntryClaim,
   type Holder,
   type OrderClaim,
   orderStatuses,
@@ -11,13 +12,15 @@ import {
 } from '../core/claim.ts';
 import type { RefusalCode } from '../core/refusal.ts';
 import type { Db } from './connect.ts';
+import type { Fields } from './input-table.ts';
 import { page, Table } from './table.ts';
 
-/** Every kind of claim in one shape, as the table and the gate store it. What a kind lacks is 0 or null. */
+/** Every kind of claim in one shape, as the table and the gate store it. What a kind lacks has the column's default. */
 export type ClaimRow = Omit<OrderClaim, 'status' | 'position'> & {
   status: ClaimStatus;
   reason: RefusalCode | null;
   position: number;
+  minQuantity: number;
 };
 
 export function toClaimRow(claim: Claim): ClaimRow {
@@ -36,6 +39,11 @@ export function toClaimRow(claim: Claim): ClaimRow {
     extensions: any.extensions ?? 0,
     paidAt: any.paidAt ?? null,
     reference: any.reference ?? null,
+    minQuantity: any.minQuantity ?? 1,
+    chargedMinor: any.chargedMinor ?? null,
+    metadata: any.metadata ?? null,
+    refundDueMinor: any.refundDueMinor ?? 0,
+    refundDoneMinor: any.refundDoneMinor ?? 0,
     version: claim.version,
     createdAt: claim.createdAt,
   };
@@ -48,7 +56,7 @@ export const toClaim = (row: ClaimRow): Claim =>
 const claimsIn = async <Of extends Claim = Claim>(rows: PromiseLike<ClaimRow[]>): Promise<Of[]> =>
   (await rows).map(toClaim) as Of[];
 
-const claims = new Table<ClaimRow>('claims', {
+const fields: Fields<ClaimRow> = {
   id: 'id',
   dropId: 'id',
   userId: 'text',
@@ -62,9 +70,18 @@ const claims = new Table<ClaimRow>('claims', {
   extensions: 'number',
   paidAt: 'number',
   reference: 'text',
+  minQuantity: 'number',
+  chargedMinor: 'number',
+  metadata: 'json',
+  refundDueMinor: 'number',
+  refundDoneMinor: 'number',
   version: 'number',
   createdAt: 'number',
-});
+};
+const claims = new Table<ClaimRow>('claims', fields);
+const changing = (Object.keys(fields) as (keyof ClaimRow)[]).filter(
+  (field) => !['id', 'dropId', 'userId', 'name'].includes(field),
+);
 
 export const insertClaims = (trx: Db, created: Claim[]): Promise<void> =>
   claims.insert(trx, created.map(toClaimRow));
@@ -73,19 +90,7 @@ export const insertClaims = (trx: Db, created: Claim[]): Promise<void> =>
 export function updateClaims(trx: Db, changed: { claim: Claim; was: ClaimStatus }[]): Promise<void> {
   const rows = changed.map(({ claim, was }) => Object.assign(toClaimRow(claim), { was }));
   return claims.update<{ was: ClaimStatus }>(trx, rows, {
-    set: [
-      'quantity',
-      'status',
-      'reason',
-      'amountMinor',
-      'position',
-      'payBy',
-      'extensions',
-      'paidAt',
-      'reference',
-      'version',
-      'createdAt',
-    ],
+    set: changing,
     extra: { was: 'text' },
     where: 'claims.status = input.was',
   });
@@ -94,21 +99,45 @@ export function updateClaims(trx: Db, changed: { claim: Claim; was: ClaimStatus 
 export const claimsById = (db: Db, ids: string[]): Promise<Claim[]> =>
   claimsIn(claims.select(db, 'PRIMARY').whereIn('id', ids));
 
-/** Every claim, live or not, of each buyer in the drop beside them. */
-export const claimsOfBuyers = (db: Db, buyers: Holder[]): Promise<Claim[]> =>
-  claimsIn(claims.matching(db, 'one_per_buyer', ['userId', 'dropId'], buyers));
+// A buyer may have any number of claims that are over. These two read one row for each buyer, whatever the number.
 
-type InTurn = { unpaid: OrderClaim; waiting: PlaceClaim };
+export const liveClaimsOf = (db: Db, buyers: Holder[]): Promise<Claim[]> =>
+  claimsIn(claims.matching(db, 'one_per_buyer', ['userId', 'dropId'], buyers).where('live', 1));
 
-/** For each drop, the first claims of a status: unpaid orders by deadline, or the line by position. */
+/** Each buyer's latest claim that is no longer live. */
+export const lastEndedClaimsOf = (db: Db, buyers: Holder[]): Promise<Claim[]> =>
+  claimsIn(
+    claims.joinedTo(
+      db,
+      ['userId', 'dropId'],
+      buyers,
+      `ON claims.id = (SELECT own.id FROM claims AS own FORCE INDEX (one_per_buyer)
+        WHERE own.user_id = input.user_id AND own.drop_id = input.drop_id AND own.live IS NULL ORDER BY own.id DESC LIMIT 1)`,
+    ),
+  );
+
+type InTurn = Record<'unpaid' | 'paid' | 'confirmed', OrderClaim> & {
+  waiting: PlaceClaim;
+  entered: EntryClaim;
+};
+
+/**
+ * For each drop, the first claims of a status: unpaid orders by deadline, the line by position, the rest by id.
+ * With `units`, those who would not take so few are passed over.
+ */
 export function firstInTurn<Status extends keyof InTurn>(
   db: Db,
   status: Status,
-  wanted: { dropId: string; limit: number }[],
+  wanted: { dropId: string; limit: number; units?: number }[],
 ): Promise<InTurn[Status][]> {
-  const queries = wanted.map(({ dropId, limit }) =>
-    claims.select(db, 'by_turn').where({ drop_id: dropId, status }).orderBy('turn').limit(limit),
-  );
+  const queries = wanted.map(({ dropId, limit, units }) => {
+    const query = claims
+      .select(db, 'by_turn')
+      .where({ drop_id: dropId, status })
+      .orderBy('turn')
+      .limit(limit);
+    return units === undefined ? query : query.where('min_quantity', '<=', units);
+  });
   return claimsIn(db.unionAll(queries, true) as Promise<ClaimRow[]>);
 }
 

@@ -4,8 +4,8 @@ import type { SaleState } from '../core/api/sales.ts';
 import type { Drop, EnvelopeDrop, Kind, SaleDrop } from '../core/drop.ts';
 import { statesByPrecedence } from '../core/state.ts';
 import type { Db } from './connect.ts';
-import { type DropRow, drops, toDrop } from './drops.ts';
-import { page } from './table.ts';
+import { type DropRow, drops, readable } from './drops.ts';
+import { page, valueIn } from './table.ts';
 
 type Query = Knex.QueryBuilder<Record<string, unknown>, DropRow[]>;
 
@@ -24,10 +24,10 @@ async function byStart<Of extends Drop>(
     query.orderBy('starts_at', order).orderBy('id', order),
     (row) => `${row.startsAt}.${row.id}`,
   );
-  return { items: rows.items.map(toDrop) as Of[], next: rows.next };
+  return { items: readable(rows.items) as Of[], next: rows.next };
 }
 
-const HAS_ROOM = `(remaining > 0 OR JSON_VALUE(terms, '$.mode') = 'raffle')`;
+const HAS_ROOM = `((remaining > 0 AND work_due_at IS NULL) OR ${valueIn('terms', 'mode')} = 'raffle')`;
 /** The conditions of core/state.ts, each with its opposite in a form that an index can serve. */
 const CONDITIONS: Record<SaleState, [holds: string, fails: string]> = {
   ended: ['ends_at <= :now', 'ends_at > :now'],
@@ -44,7 +44,7 @@ function inState(state: SaleState): string {
 
 const NAMES = [
   ...['id', 'group_id'].map((column) => `SUBSTRING_INDEX(${column}, ':', -1)`),
-  ...['title', 'sku'].map((term) => `JSON_VALUE(terms, '$.${term}')`),
+  ...['title', 'sku'].map((term) => valueIn('terms', term)),
 ];
 /** MariaDB's default collation would ignore case too, but it takes all emoji for one. */
 const HAS_WORDS = NAMES.map(
@@ -82,7 +82,12 @@ export function envelopesOfUser(db: Db, userId: string, after?: string): Promise
   const theirs = db('drops')
     .select('id as theirs')
     .where('sender_id', userId)
-    .union(db('claims').select('drop_id').where({ user_id: userId, status: 'claimed' }));
+    .union(
+      db('claims')
+        .select('drop_id')
+        .where({ user_id: userId, live: 1 })
+        .where('drop_id', 'like', 'envelope:%'),
+    );
   return byStart(drops.select(db).join(theirs.as('mine'), 'theirs', 'drops.id') as Query, 'desc', after);
 }
 
@@ -104,21 +109,14 @@ export async function publicNews(db: Db, since: number, now: number, limit: numb
     ],
     true,
   )) as DropRow[];
-  return rows.map(toDrop);
+  return readable(rows);
 }
 
 /** The first two envelopes of a campaign that end after `time`: one may be empty already, and the next announced. */
 export async function nextInCampaign(db: Db, groupId: string, time: number): Promise<EnvelopeDrop[]> {
   const query = drops.select(db, 'by_group').where('group_id', groupId).where('ends_at', '>', time);
-  return (await query.orderBy('ends_at').limit(2)).map(toDrop) as EnvelopeDrop[];
+  return readable(await query.orderBy('ends_at').limit(2)) as EnvelopeDrop[];
 }
 
-export async function dropsAfter(db: Db, id: string, limit: number): Promise<Drop[]> {
-  const rows = await drops
-    .select(db)
-    .where('id', '>', id)
-    .whereNot('phase', 'deleted')
-    .orderBy('id')
-    .limit(limit);
-  return rows.map(toDrop);
-}
+export const dropRowsAfter = (db: Db, id: string, limit: number): Promise<DropRow[]> =>
+  drops.select(db).where('id', '>', id).whereNot('phase', 'deleted').orderBy('id').limit(limit);

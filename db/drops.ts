@@ -1,5 +1,14 @@
 import type { Knex } from 'knex';
-import { type Drop, dueAt, isPaused, type Kind, listedAt, noCounts, type SaleDrop } from '../core/drop.ts';
+import {
+  type Drop,
+  dueAt,
+  isPaused,
+  type Kind,
+  listedAt,
+  noCounts,
+  type SaleDrop,
+  withDefaults,
+} from '../core/drop.ts';
 import { gatedPhases, type Phase } from '../core/phases.ts';
 import type { Db } from './connect.ts';
 import type { Fields } from './input-table.ts';
@@ -20,6 +29,7 @@ const fields: Fields<DropRow> = {
   id: 'id',
   kind: 'id',
   version: 'number',
+  stamps: 'text',
   phase: 'id',
   stock: 'number',
   remaining: 'number',
@@ -29,6 +39,7 @@ const fields: Fields<DropRow> = {
   listedAt: 'number',
   dueAt: 'number',
   payDueAt: 'number',
+  workDueAt: 'number',
   groupId: 'id',
   groupPeriod: 'id',
   senderId: 'text',
@@ -42,6 +53,7 @@ export const drops = new Table<DropRow>('drops', fields);
 /** Both kinds share the table, and a row has a value for every column and total of either. */
 const toRow = (drop: Drop): DropRow => ({
   payDueAt: null,
+  workDueAt: null,
   senderId: null,
   ...drop,
   paused: Number(isPaused(drop)),
@@ -52,22 +64,42 @@ const toRow = (drop: Drop): DropRow => ({
   dueAt: dueAt(drop),
 });
 
+/** Throws for a row that is not a drop, as after an edit by hand. */
 export function toDrop({
   listedAt: _listedAt,
   dueAt: _dueAt,
   paused,
   payDueAt,
+  workDueAt,
   senderId,
   groupPeriod,
   ...row
 }: DropRow): Drop {
   const own =
-    row.kind === 'sale' ? { paused: paused === 1, payDueAt } : { senderId, groupPeriod: groupPeriod || null };
-  return { ...row, ...own, terms: JSON.parse(row.terms), counts: JSON.parse(row.counts) } as Drop;
+    row.kind === 'sale'
+      ? { paused: paused === 1, payDueAt, workDueAt }
+      : { senderId, groupPeriod: groupPeriod || null };
+  const drop = { ...row, ...own, terms: JSON.parse(row.terms), counts: JSON.parse(row.counts) } as Drop;
+  if (typeof drop.terms.currency !== 'string' || typeof drop.counts.claims !== 'number') {
+    throw new Error(`The row of ${row.id} lacks its terms or its counts`);
+  }
+  return withDefaults(drop);
 }
+
+/** For a list or a loop, which one bad row must not stop. The audit names such rows. */
+export const readable = (rows: DropRow[]): Drop[] =>
+  rows.flatMap((row) => {
+    try {
+      return toDrop(row);
+    } catch {
+      return [];
+    }
+  });
 
 const withIds = (db: Db, ids: string[]): Knex.QueryBuilder<Record<string, unknown>, DropRow[]> =>
   drops.select(db, 'PRIMARY').whereIn('id', ids).orderBy('id');
+
+export const readDropRows = (db: Db, ids: string[]): Promise<DropRow[]> => withIds(db, ids);
 
 export const readDrops = async (db: Db, ids: string[]): Promise<Drop[]> =>
   (await withIds(db, ids)).map(toDrop);
@@ -83,30 +115,34 @@ const written = (Object.keys(fields) as (keyof DropRow)[]).filter(
 );
 
 /** The conditional UPDATE: whatever the caller believes, MySQL gives out no unit that it does not have. */
-export function updateDrops(trx: Db, changed: { drop: Drop; taken: number }[]): Promise<void> {
-  return drops.update<{ taken: number }>(
+export function updateDrops(trx: Db, changed: { drop: Drop; taken: number; was: number }[]): Promise<void> {
+  return drops.update<{ taken: number; was: number }>(
     trx,
-    changed.map(({ drop, taken }) => ({ ...toRow(drop), taken })),
+    changed.map(({ drop, taken, was }) => ({ ...toRow(drop), taken, was })),
     {
       set: written,
-      extra: { taken: 'number' },
+      extra: { taken: 'number', was: 'number' },
       also: 'drops.remaining = drops.remaining - input.taken',
-      where: 'drops.remaining >= input.taken AND drops.version = input.version - 1',
+      where: 'drops.remaining >= input.taken AND drops.version = input.was',
     },
   );
 }
 
 export async function dueDrops(db: Db, phase: Phase, now: number, limit: number): Promise<Drop[]> {
   const due = drops.select(db, 'by_phase').where('phase', phase).where('due_at', '<=', now);
-  return (await due.limit(limit)).map(toDrop);
+  return readable(await due.limit(limit));
 }
 
 export const idsWithPaymentsDue = (db: Db, now: number, limit: number): Promise<string[]> =>
   db('drops').where('pay_due_at', '<=', now).orderBy('pay_due_at').limit(limit).pluck('id');
 
+export const idsWithWorkDue = (db: Db, limit: number): Promise<string[]> =>
+  db('drops').whereNotNull('work_due_at').orderBy('work_due_at').limit(limit).pluck('id');
+
 /** What a gate must agree with. */
-export type DropVersion = Pick<Drop, 'id' | 'version' | 'phase' | 'remaining'>;
-const versions = (db: Db): Knex.QueryBuilder => db('drops').select('id', 'version', 'phase', 'remaining');
+export type DropVersion = Pick<Drop, 'id' | 'version' | 'stamps' | 'phase' | 'remaining'>;
+const versions = (db: Db): Knex.QueryBuilder =>
+  db('drops').select('id', 'version', 'stamps', 'phase', 'remaining');
 
 export const versionsOf = (db: Db, ids: string[]): Promise<DropVersion[]> => versions(db).whereIn('id', ids);
 

@@ -1,4 +1,5 @@
-const LOCK_WAIT_TIMEOUT = 1205;
+/** A wait for a lock that ran out, and MySQL's answer to NOWAIT. */
+const LOCKED = [1205, 3572];
 
 /**
  * A deadlock, MariaDB's changed record, and a duplicate key. The last means that the work did not know of a
@@ -8,7 +9,7 @@ const CONFLICTS = new Set([1213, 1020, 1062]);
 
 const PASSING = new Set(
   Object.values({
-    contended: [LOCK_WAIT_TIMEOUT, 1213, 1020],
+    contended: [...LOCKED, 1213, 1020],
     outOfConnectionsMemoryOrDisk: [1040, 1203, 1226, 1037, 1041, 1135, 1021, 1114],
     shuttingDownOrInterrupted: [1053, 1317, 1927, 3024, 4031, 1152, 1158, 1159, 1160, 1161, 1180, 1184],
     readOnly: [1290, 1792, 1836],
@@ -19,7 +20,7 @@ type MysqlError = { errno?: number; fatal?: boolean; name?: string };
 
 export const isConflict = (error: unknown): boolean => CONFLICTS.has((error as MysqlError).errno ?? 0);
 
-export const isLockTimeout = (error: unknown): boolean => (error as MysqlError).errno === LOCK_WAIT_TIMEOUT;
+export const isLockTimeout = (error: unknown): boolean => LOCKED.includes((error as MysqlError).errno ?? 0);
 
 /** mysql2 calls an error `fatal` when it cost the connection, and Knex times out when it can get none. */
 export function isMysqlOutage(error: unknown): boolean {

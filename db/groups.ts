@@ -2,8 +2,11 @@ import type { Knex } from 'knex';
 import type { CampaignInput } from '../core/api/campaigns.ts';
 import type { Page } from '../core/api/fields.ts';
 import { holdingStatuses } from '../core/claim.ts';
+import { unique } from '../core/collections.ts';
+import type { Kind } from '../core/drop.ts';
 import type { Db } from './connect.ts';
-import { locked, type Locking, page, Table } from './table.ts';
+import { inputTable } from './input-table.ts';
+import { locked, type Locking, page, Table, valueIn } from './table.ts';
 
 /** Drops with one cap per buyer across them: the sizes of a product, or the envelopes of a campaign. */
 export type Group = { id: string; cap: number; membersOnly: boolean; campaign: CampaignInput | null };
@@ -50,6 +53,15 @@ export async function saveGroups(trx: Db, saved: Group[]): Promise<void> {
   );
 }
 
+/** The groups of sizes need no settings: a buyer holds one order in each. */
+export const saveSizeGroups = (trx: Db, ids: string[]): Promise<void> =>
+  saveGroups(
+    trx,
+    unique(ids)
+      .sort()
+      .map((id) => ({ id, cap: 1, membersOnly: false, campaign: null })),
+  );
+
 export async function listCampaigns(db: Db, after = ''): Promise<Page<Group>> {
   const query = groups(db).whereNotNull('campaign').where('id', '>', after).orderBy('id');
   const { items, next } = await page(query, (row) => row.id);
@@ -60,14 +72,14 @@ export type Spending = { groupId: string; committedMinor: number; currency: stri
 
 /** What the envelopes of each campaign hold or have paid out. */
 export function spendingOf(db: Db, groupIds: string[]): Promise<Spending[]> {
-  const figure = (json: string, field: string): string => `CAST(JSON_VALUE(${json}, '$.${field}') AS SIGNED)`;
+  const figure = (json: string, field: string): string => `CAST(${valueIn(json, field)} AS SIGNED)`;
   return db('drops')
     .select(
       'group_id as groupId',
       db.raw(
         `SUM(${figure('terms', 'amountMinor')} - ${figure('counts', 'refundedMinor')}) AS committedMinor`,
       ),
-      db.raw(`MIN(JSON_VALUE(terms, '$.currency')) AS currency`),
+      db.raw(`MIN(${valueIn('terms', 'currency')}) AS currency`),
     )
     .whereIn('group_id', groupIds)
     .groupBy('group_id');
@@ -75,19 +87,30 @@ export function spendingOf(db: Db, groupIds: string[]): Promise<Spending[]> {
 
 export type Holding = Member & { dropId: string; groupPeriod: string | null };
 
-/** What these buyers hold in these groups. */
-export function holdingsOf(db: Db, groupIds: string[], userIds: string[]): Promise<Holding[]> {
+/**
+ * A product has a few sizes, so each is looked up for the buyer. A campaign may have thousands of envelopes, so there
+ * the buyer's shares are. Either way, no order or place that is over is ever read.
+ */
+const JOINS: Record<Kind, string> = {
+  sale: `STRAIGHT_JOIN drops FORCE INDEX (by_group) ON drops.group_id = input.group_id
+    STRAIGHT_JOIN claims FORCE INDEX (one_per_buyer) ON claims.user_id = input.user_id AND claims.drop_id = drops.id`,
+  envelope: `STRAIGHT_JOIN claims FORCE INDEX (one_per_buyer) ON claims.user_id = input.user_id AND claims.drop_id LIKE 'envelope:%'
+    STRAIGHT_JOIN drops ON drops.id = claims.drop_id AND drops.group_id = input.group_id`,
+};
+
+/** What these buyers hold in the groups beside them, which are all of one kind. */
+export function holdingsOf(db: Db, kind: Kind, buyers: Member[]): Promise<Holding[]> {
   return db
-    .select(
-      'user_id as userId',
-      'drop_id as dropId',
-      'group_id as groupId',
+    .distinct(
+      'claims.user_id as userId',
+      'drops.id as dropId',
+      'drops.group_id as groupId',
       db.raw(`NULLIF(group_period, '') AS groupPeriod`),
     )
-    .fromRaw('claims FORCE INDEX (one_per_buyer) STRAIGHT_JOIN drops ON drops.id = claims.drop_id')
-    .whereIn('user_id', userIds)
-    .whereIn('status', holdingStatuses)
-    .whereIn('group_id', groupIds) as Promise<Holding[]>;
+    .from(inputTable(db, { groupId: 'id', userId: 'text' }, buyers))
+    .joinRaw(JOINS[kind])
+    .where('live', 1)
+    .whereIn('status', holdingStatuses) as Promise<Holding[]>;
 }
 
 const members = new Table<Member>('members', { groupId: 'id', userId: 'text' });

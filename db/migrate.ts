@@ -1,8 +1,9 @@
 import type { Knex } from 'knex';
 import { connectDb, type Db } from './connect.ts';
 import * as ledger from './migrations/001-ledger.ts';
+import * as edges from './migrations/002-edges.ts';
 
-const migrations: Record<string, Knex.Migration> = { '001-ledger': ledger };
+const migrations: Record<string, Knex.Migration> = { '001-ledger': ledger, '002-edges': edges };
 
 const config: Knex.MigratorConfig = {
   migrationSource: {

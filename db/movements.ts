@@ -1,8 +1,8 @@
 import type { Page } from '../core/api/fields.ts';
-import type { Movement, RefundReason } from '../core/api/orders.ts';
+import type { Movement, Refund, RefundReason } from '../core/api/orders.ts';
 import { withoutKind } from '../core/drop.ts';
 import { idPrefixAt, timeOfId } from '../core/ids.ts';
-import { iso } from '../core/time.ts';
+import { iso, isoOrNull } from '../core/time.ts';
 import type { Db } from './connect.ts';
 import { page, Table } from './table.ts';
 
@@ -13,6 +13,10 @@ export type MovementRow = Subject &
   Pick<Movement, 'id' | 'type' | 'userId' | 'amountMinor' | 'currency'> & {
     reference: string | null;
     reason: RefundReason | null;
+    /** The amount that the shop's notice was for, where the provider took another. */
+    billedMinor: number | null;
+    refundedAt: number | null;
+    refundReference: string | null;
   };
 
 // The column takes no NULL, so a line about no claim has the empty text there.
@@ -29,6 +33,9 @@ const movements = new Table<MovementRow>('movements', {
   currency: 'id',
   reference: 'text',
   reason: 'id',
+  billedMinor: 'number',
+  refundedAt: 'number',
+  refundReference: 'text',
 });
 
 export function toMovement(row: MovementRow): Movement {
@@ -45,6 +52,8 @@ export function toMovement(row: MovementRow): Movement {
       : { envelopeId: dropId, shareId: row.claimId ?? undefined }),
     reference: row.reference ?? undefined,
     reason: row.reason ?? undefined,
+    refundedAt: isoOrNull(row.refundedAt) ?? undefined,
+    refundReference: row.refundReference ?? undefined,
   };
 }
 
@@ -54,13 +63,30 @@ export const insertMovements = (trx: Db, rows: MovementRow[]): Promise<void> =>
 export const movementsFor = async (db: Db, subjects: Subject[]): Promise<MovementRow[]> =>
   (await movements.matching(db, 'by_subject', ['dropId', 'claimId'], subjects.map(stored))).map(loaded);
 
-export type StatementFilter = { from?: number; to?: number; type?: Movement['type']; after?: string };
+export const movementsById = async (db: Db, ids: string[]): Promise<MovementRow[]> =>
+  (await movements.select(db, 'PRIMARY').whereIn('id', ids)).map(loaded);
+
+export const markRefunded = (trx: Db, lines: MovementRow[]): Promise<void> =>
+  movements.update(trx, lines, {
+    set: ['refundedAt', 'refundReference'],
+    where: 'movements.refunded_at IS NULL',
+  });
+
+export type StatementFilter = {
+  from?: number;
+  to?: number;
+  type?: Movement['type'];
+  status?: Refund['status'];
+  after?: string;
+};
 
 /** Oldest first, from `from` up to but not including `to`. Ids start with their time, so they are the index. */
 export async function listMovements(db: Db, filter: StatementFilter, size?: number): Promise<Page<Movement>> {
-  const { from, to, type, after } = filter;
+  const { from, to, type, status, after } = filter;
   const query = movements.select(db, type ? 'by_type' : 'PRIMARY');
   if (type) query.where('type', type);
+  if (status)
+    query.where('type', 'refund_due').whereRaw(`refunded_at IS ${status === 'due' ? 'NULL' : 'NOT NULL'}`);
   if (from !== undefined) query.where('id', '>=', idPrefixAt(from));
   if (to !== undefined) query.where('id', '<', idPrefixAt(to));
   if (after) query.where('id', '>', after);

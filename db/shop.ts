@@ -1,18 +1,45 @@
+// The one row that all processes share.
 import type { Db } from './connect.ts';
 
-/** The settings that shape what a transaction writes. The table has this one row. */
-export type ShopLinks = { checkoutUrl: string | null; sendsEvents: boolean };
+/** MySQL's clock, in milliseconds since 1970, whatever the session's time zone. */
+export const NOW_MS = `(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)`;
 
-export async function readShopLinks(db: Db): Promise<ShopLinks> {
-  const [[row]] = await db.raw('SELECT checkout_url, sends_events FROM shop');
-  return { checkoutUrl: row?.checkout_url ?? null, sendsEvents: row?.sends_events === 1 };
+/** What shapes a transaction's writes. `sendsEvents` is null until a worker has said whether there is a webhook. */
+export type ShopLinks = { checkoutUrl: string | null; sendsEvents: boolean | null };
+
+export type ShopRow = ShopLinks & {
+  now: number;
+  /** When a server last showed that it could take the shop's notices. Null if none ever has. */
+  servedAt: number | null;
+  /** After an outage, until when the shop's retries are waited for. */
+  graceUntil: number | null;
+};
+
+export async function readShop(db: Db): Promise<ShopRow> {
+  const [[row]] = await db.raw(
+    `SELECT ${NOW_MS} AS now, checkout_url AS checkoutUrl, sends_events AS sendsEvents, served_at AS servedAt,
+      grace_until AS graceUntil FROM shop`,
+  );
+  return { ...row, sendsEvents: row.sendsEvents === null ? null : row.sendsEvents === 1 };
 }
 
 /** What is left out stays as it is. */
 export async function saveShopLinks(db: Db, { checkoutUrl, sendsEvents }: Partial<ShopLinks>): Promise<void> {
-  const changes = { checkout_url: checkoutUrl, sends_events: sendsEvents };
-  await db('shop')
-    .insert({ id: 1, ...changes })
-    .onConflict('id')
-    .merge(changes);
+  await db('shop').update({ checkout_url: checkoutUrl, sends_events: sendsEvents });
+}
+
+/** It changes nothing if a worker with a webhook has got there first. */
+export async function saveNoWebhook(db: Db): Promise<void> {
+  await db('shop').whereNull('sends_events').update({ sends_events: false });
+}
+
+/** With `graceUntil`, an outage has just ended. A longer grace that is still running stays. */
+export async function saveHeartbeat(db: Db, graceUntil: number | null): Promise<void> {
+  await db.raw(`UPDATE shop SET served_at = ${NOW_MS}, grace_until = GREATEST(COALESCE(grace_until, 0), ?)`, [
+    graceUntil ?? 0,
+  ]);
+}
+
+export async function saveWentBack(db: Db): Promise<void> {
+  await db.raw(`UPDATE shop SET went_back_at = ${NOW_MS}`);
 }

@@ -5,7 +5,7 @@ import type { Db } from './connect.ts';
 import { columnOf, type Fields, inputTable } from './input-table.ts';
 
 /** Keeps one statement well below the smallest default packet limit, MariaDB's 16 MiB. */
-const ROWS_PER_STATEMENT = { narrow: 5000, wide: 400 };
+const ROWS_PER_STATEMENT = { narrow: 5000, wide: 300 };
 
 const compareIds = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : 1);
 
@@ -16,14 +16,19 @@ export class Table<Row> {
   readonly #name: string;
   readonly #types: Fields<Row>;
   readonly #fields: (keyof Row & string)[];
-  readonly #rowsPerStatement: number;
+  readonly #longFields: (keyof Row & string)[];
 
   constructor(name: string, types: Fields<Row>) {
     this.#name = name;
     this.#types = types;
     this.#fields = Object.keys(types) as (keyof Row & string)[];
-    this.#rowsPerStatement = ROWS_PER_STATEMENT[Object.values(types).includes('json') ? 'wide' : 'narrow'];
+    this.#longFields = this.#fields.filter((field) => types[field] === 'json');
     this.#columns = this.#fields.map((field) => `${name}.${columnOf(field)} AS \`${field}\``).join(', ');
+  }
+
+  #inChunks<Some extends Row>(rows: Some[]): Generator<Some[]> {
+    const isWide = this.#longFields.some((field) => rows.some((row) => row[field] !== null));
+    return chunks(rows, ROWS_PER_STATEMENT[isWide ? 'wide' : 'narrow']);
   }
 
   /** `index` settles the plan where the optimizer's choice depends on statistics that a rush outdates. */
@@ -38,22 +43,33 @@ export class Table<Row> {
     index: string,
     fields: (keyof Key & keyof Row & string)[],
     keys: Key[],
-  ): Promise<Row[]> {
+  ): Knex.QueryBuilder<Record<string, unknown>, Row[]> {
+    const on = fields.map(columnOf).map((column) => `${this.#name}.${column} = input.${column}`);
+    return this.joinedTo(db, fields, keys, `FORCE INDEX (${index}) ON ${on.join(' AND ')}`);
+  }
+
+  /** The rows that `join` finds for `keys`, which it knows as the table `input`. */
+  joinedTo<Key extends Partial<Row>>(
+    db: Db,
+    fields: (keyof Key & keyof Row & string)[],
+    keys: Key[],
+    join: string,
+  ): Knex.QueryBuilder<Record<string, unknown>, Row[]> {
     const types = Object.fromEntries(fields.map((field) => [field, this.#types[field]])) as Partial<
       Fields<Key>
     >;
-    const on = fields.map(columnOf).map((column) => `${this.#name}.${column} = input.${column}`);
+    const distinct = new Map(keys.map((key) => [JSON.stringify(fields.map((field) => key[field])), key]));
     return db
-      .distinct(db.raw(this.#columns))
-      .from(inputTable(db, types, keys))
-      .joinRaw(`STRAIGHT_JOIN ${this.#name} FORCE INDEX (${index}) ON ${on.join(' AND ')}`) as Promise<Row[]>;
+      .select(db.raw(this.#columns))
+      .from(inputTable(db, types, [...distinct.values()]))
+      .joinRaw(`STRAIGHT_JOIN ${this.#name} ${join}`) as Knex.QueryBuilder;
   }
 
   /** In the order of their ids, if they have any: InnoDB takes a sixth less time for rows that come in order. */
   async insert(db: Db, rows: Row[]): Promise<void> {
     const columns = this.#fields.map((field) => `\`${columnOf(field)}\``).join(', ');
     const inOrder = 'id' in this.#types ? (rows as (Row & { id: string })[]).toSorted(compareIds) : rows;
-    for (const chunk of chunks(inOrder, this.#rowsPerStatement)) {
+    for (const chunk of this.#inChunks(inOrder)) {
       await db.raw(`INSERT INTO ${this.#name} (${columns}) SELECT * FROM ?`, [
         inputTable(db, this.#types, chunk),
       ]);
@@ -74,7 +90,7 @@ export class Table<Row> {
     const fields = { id: 'id', ...types, ...guard.extra } as Partial<Fields<Row & Extra>>;
     const assignments = guard.set.map(columnOf).map((column) => `${name}.${column} = input.${column}`);
     if (guard.also) assignments.push(guard.also);
-    for (const chunk of chunks(rows, this.#rowsPerStatement)) {
+    for (const chunk of this.#inChunks(rows)) {
       const [{ affectedRows }] = await db.raw(
         `UPDATE ? STRAIGHT_JOIN ${name} FORCE INDEX (PRIMARY) ON ${name}.id = input.id
           SET ${assignments.join(', ')} WHERE ${guard.where ?? 'TRUE'}`,
@@ -96,8 +112,16 @@ export async function page<Row>(
   return { items, next: rows.length > size ? cursorOf(items.at(-1) as Row) : null };
 }
 
-/** What to do about a row that another transaction has locked: wait for it, or leave it out. */
-export type Locking = 'wait' | 'skip';
+/** What to do about a row that another transaction has locked: wait for it, leave it out, or fail at once. */
+export type Locking = 'wait' | 'skip' | 'fail';
 
-export const locked = <Query extends Knex.QueryBuilder>(query: Query, locking: Locking): Query =>
-  (locking === 'skip' ? query.forUpdate().skipLocked() : query.forUpdate()) as Query;
+export function locked<Query extends Knex.QueryBuilder>(query: Query, locking: Locking): Query {
+  query.forUpdate();
+  if (locking === 'skip') query.skipLocked();
+  if (locking === 'fail') query.noWait();
+  return query;
+}
+
+/** A field of a JSON column, or NULL. MySQL would fail the whole query for one row that is not JSON. */
+export const valueIn = (column: string, field: string): string =>
+  `JSON_VALUE(IF(JSON_VALID(${column}), ${column}, NULL), '$.${field}')`;

@@ -11,9 +11,13 @@ export type ClaimTotal = {
   amountMinor: number;
   paidMinor: number;
   leastMinor: number;
+  leastWanted: number;
+  refundDoneMinor: number;
 };
 export type BuyerTotal = { dropId: string; buyers: number; doubled: number };
-export type MovementTotal = Pick<MovementRow, 'dropId' | 'type' | 'reason' | 'amountMinor'>;
+export type MovementTotal = Pick<MovementRow, 'dropId' | 'type' | 'reason' | 'amountMinor'> & {
+  refundedMinor: number;
+};
 
 const claimsOf = (db: Db, dropIds: string[], columns: string): ReturnType<Db['select']> =>
   db
@@ -23,7 +27,8 @@ const claimsOf = (db: Db, dropIds: string[], columns: string): ReturnType<Db['se
 
 export function claimTotals(db: Db, dropIds: string[]): Promise<ClaimTotal[]> {
   const columns = `status, COUNT(*) AS claims, SUM(quantity) AS units, SUM(amount_minor) AS amountMinor,
-    SUM(IF(paid_at IS NULL, 0, amount_minor)) AS paidMinor, MIN(amount_minor) AS leastMinor`;
+    SUM(IF(paid_at IS NULL, 0, COALESCE(charged_minor, amount_minor))) AS paidMinor, MIN(amount_minor) AS leastMinor,
+    MIN(min_quantity) AS leastWanted, SUM(refund_done_minor) AS refundDoneMinor`;
   return claimsOf(db, dropIds, columns).groupBy('drop_id', 'status') as Promise<ClaimTotal[]>;
 }
 
@@ -38,7 +43,10 @@ export function buyerTotals(db: Db, dropIds: string[]): Promise<BuyerTotal[]> {
 
 export function movementTotals(db: Db, dropIds: string[]): Promise<MovementTotal[]> {
   return db('movements')
-    .select(db.raw('drop_id AS dropId, type, reason, SUM(amount_minor) AS amountMinor'))
+    .select(
+      db.raw(`drop_id AS dropId, type, reason, SUM(amount_minor) AS amountMinor,
+      SUM(IF(refunded_at IS NULL, 0, amount_minor)) AS refundedMinor`),
+    )
     .whereIn('drop_id', dropIds)
     .groupBy('drop_id', 'type', 'reason');
 }

@@ -13,7 +13,7 @@ import {
 import { hasGate } from '../core/phases.ts';
 import { noSuch, type Refusal } from '../core/refusal.ts';
 import type { Db } from '../db/connect.ts';
-import { readDrops } from '../db/drops.ts';
+import { type DropRow, readDropRows, toDrop } from '../db/drops.ts';
 import type { Gate } from './gate/gate.ts';
 import type { Watchlist } from './gate/watchlist.ts';
 import { unlessAway } from './outages.ts';
@@ -42,8 +42,9 @@ export class Catalog {
     this.#gate = gate;
     this.#watchlist = watchlist;
     this.#ledger = new Batcher(async (ids) => {
-      const found = byId(await readDrops(db, unique(ids)));
-      return ids.map((id) => found.get(id));
+      const found = byId(await readDropRows(db, unique(ids)));
+      // Each is read by itself, so that a bad row fails only those who asked for it.
+      return ids.map(async (id) => (found.has(id) ? toDrop(found.get(id) as DropRow) : undefined));
     });
   }
 

@@ -10,9 +10,10 @@ import { Lanes } from './ledger/lanes.ts';
 import { Ledger } from './ledger/ledger.ts';
 import { Shop } from './ledger/shop.ts';
 import { Sync } from './ledger/sync.ts';
-import { promoteLines } from './lines/line.ts';
+import { serveLines } from './lines/line.ts';
 import type { Log } from './log.ts';
 import { Traffic } from './monitoring/traffic.ts';
+import { putBack } from './recovery/put-back.ts';
 import { connectRedis, type RedisClient } from './redis/connect.ts';
 import { News } from './redis/news.ts';
 import { SharedReads } from './shared-reads.ts';
@@ -69,21 +70,34 @@ export async function openEngine(settings: EngineSettings, log: Log): Promise<En
   const watchlist = new Watchlist(redis, namespace);
   const traffic = new Traffic(redis, namespace);
   const catalog = new Catalog(db, gate, watchlist);
-  const sync = new Sync(db, gate);
-  const shop = new Shop(db, settings, log);
+  const sync = new Sync(db, gate, (dropId) => putBack(engine, dropId));
+  const shop = new Shop(db, settings);
   const onChanged = (dropId: string): void => {
     catalog.forget(dropId);
     news.changed([dropId]);
   };
-  const ledger = new Ledger({ db, shop, sync, log, beforeWrite: promoteLines, onChanged });
-  const lanes: Engine['lanes'] = new Lanes(ledger, async (book, [item]) => [await item?.work(book)], {
-    maxSize: 1,
+  const ledger = new Ledger({
+    db,
+    shop,
+    sync,
+    gate,
+    log,
+    beforeWrite: (book) => serveLines(gate, book),
+    onChanged,
   });
+  const lanes: Engine['lanes'] = new Lanes(
+    ledger,
+    'change-drop',
+    async (book, [item]) => [await item?.work(book)],
+    {
+      maxSize: 1,
+    },
+  );
   const close = async (): Promise<void> => {
     await within(2000, Promise.allSettled([db.destroy(), redis.quit()]), undefined);
     redis.disconnect();
   };
-  const engine = {
+  const engine: Engine = {
     settings,
     namespace,
     log,

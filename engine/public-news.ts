@@ -4,6 +4,7 @@ import { publicNews } from '../db/drop-lists.ts';
 import { OVERLAP_MS } from '../db/drops.ts';
 import type { Engine } from './engine.ts';
 import { envelopeView } from './envelopes/views.ts';
+import type { ShopState } from './ledger/shop.ts';
 import { saleView } from './sales/views.ts';
 
 const MAX_DROPS = 200;
@@ -12,12 +13,13 @@ export type PublicEvent = {
   [Name in keyof StreamEvents]: { dropId: string; name: Name; data: StreamEvents[Name] };
 }[keyof StreamEvents];
 
-function eventOf(drop: Drop, now: number): PublicEvent {
+function eventOf(shop: ShopState, drop: Drop, now: number): PublicEvent {
   if (drop.kind === 'envelope') {
     const data = { id: withoutKind(drop.groupId as string), envelope: envelopeView(withoutQueue(drop), now) };
     return { dropId: drop.id, name: 'campaign', data };
   }
   const { id, state, stock, remaining, unpaid, waiting, startsAt, endsAt } = saleView(
+    shop,
     withoutQueue(drop),
     now,
   );
@@ -29,5 +31,9 @@ function eventOf(drop: Drop, now: number): PublicEvent {
 }
 
 /** The latest state of each listed drop that has changed, opened or ended from a little before `since` until `now`. */
-export const readPublicNews = async ({ db }: Engine, since: number, now: number): Promise<PublicEvent[]> =>
-  (await publicNews(db, since - OVERLAP_MS, now, MAX_DROPS)).map((drop) => eventOf(drop, now));
+export const readPublicNews = async (
+  { db, shop }: Engine,
+  since: number,
+  now: number,
+): Promise<PublicEvent[]> =>
+  (await publicNews(db, since - OVERLAP_MS, now, MAX_DROPS)).map((drop) => eventOf(shop.state, drop, now));

@@ -2,11 +2,14 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { progress } from '@clack/prompts';
 import type { PreloadReport } from '../core/api/preload.ts';
+import { english } from '../core/english.ts';
+import { wordsFor } from '../core/fault.ts';
+
 import { MAX_FILE_BYTES, preload as preloadFile } from '../engine/preload/preload.ts';
 import { Failure } from './failure.ts';
 import { operatorName, withEngine } from './with-engine.ts';
 
-type Options = { dryRun?: boolean; timeZone?: string; encoding?: string };
+type Options = { dryRun?: boolean; expect?: string; timeZone?: string; encoding?: string };
 
 async function bytesOf(path: string): Promise<Buffer> {
   const cannotRead = (error: Error): never => {
@@ -47,11 +50,14 @@ function describeFault({ row, column, detail }: PreloadReport['faults'][number])
   return `  ${place && `${place}: `}${detail}`.replace(/\p{Cc}/gu, ' ');
 }
 
-function describeSale({ action, id, fields }: PreloadReport['sales'][number]): string {
+function describeSale({ action, id, fields, warnings }: PreloadReport['sales'][number]): string {
   const changes = Object.entries(action === 'update' ? fields : {}).map(
     ([field, { from, to }]) => `${field} ${JSON.stringify(from ?? null)} -> ${JSON.stringify(to ?? null)}`,
   );
-  return `${action.padEnd(9)}  ${id}  ${changes.join(', ')}`.trimEnd();
+  const notes = warnings.map(
+    (warning) => `\n  warning: ${warning.field} ${wordsFor(english, warning as Fault)}`,
+  );
+  return `${action.padEnd(9)}  ${id}  ${changes.join(', ')}`.trimEnd() + notes.join('');
 }
 
 function summary({ applied, sales }: PreloadReport): string {
@@ -72,4 +78,8 @@ export async function preload(path: string, options: Options): Promise<void> {
     );
   }
   console.log([...report.sales.map(describeSale), summary(report)].join('\n'));
+  const again = `To apply just these changes, add --expect ${report.fingerprint}`;
+  if (report.outdated)
+    throw new Failure(`The file would now change something else than it did in the dry run.\n${again}`);
+  if (!report.applied) console.error(again);
 }

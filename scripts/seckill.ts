@@ -92,6 +92,7 @@ program
   .description('Create or update sales from a file, all or none')
   .argument('<file>', 'CSV, xlsx or JSON')
   .option('--dry-run', 'show what would change, and write nothing')
+  .option('--expect <fingerprint>', 'of a dry run: write only if the changes are still just those')
   .option('--time-zone <zone>', 'of times without an offset, such as Asia/Shanghai')
   .option('--encoding <name>', 'of a text file that is not UTF-8, such as gbk')
   .addHelpText(
@@ -125,7 +126,8 @@ Roles:
   admin   everything
   editor  sales
   shop    orders, payments, campaign members and the statement
-  viewer  reads everything, changes nothing`,
+  viewer  reads everything, changes nothing
+  monitor /metrics and nothing else`,
   )
   .action(async (name, options) => (await import('./key.ts')).create(name, options));
 key

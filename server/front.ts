@@ -56,7 +56,7 @@ export class Front {
 
     const allowOrigins = cors({
       origin: origins,
-      exposedHeaders: ['Retry-After', 'X-Request-Id'],
+      exposedHeaders: ['Retry-After', 'X-Request-Id', 'ETag'],
       maxAge: 7200,
     });
     const serveAcrossOrigins: RequestListener = (request, response) =>

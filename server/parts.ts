@@ -4,6 +4,7 @@ import type { Members } from '../engine/campaigns/members.ts';
 import type { Claims } from '../engine/claims/claims.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { orderActions } from '../engine/orders/actions.ts';
+import { refundNotices } from '../engine/payments/refunds.ts';
 import type { Publisher } from '../engine/queue/publisher.ts';
 import type { Metrics } from './metrics/metrics.ts';
 import type { Stream } from './stream.ts';
@@ -16,6 +17,7 @@ export type Parts = {
   claims: Claims;
   admission: Admission;
   orders: ReturnType<typeof orderActions>;
+  refunds: ReturnType<typeof refundNotices>;
   members: Members;
   stream: Stream;
   metrics: Metrics;

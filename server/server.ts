@@ -3,8 +3,11 @@ import { Admission } from '../engine/admission/admission.ts';
 import { Members } from '../engine/campaigns/members.ts';
 import { Claims } from '../engine/claims/claims.ts';
 import { openEngine } from '../engine/engine.ts';
-import type { Log } from '../engine/log.ts';
+import { BEAT_MS } from '../engine/ledger/shop.ts';
+import { type Log, logFailure } from '../engine/log.ts';
 import { orderActions } from '../engine/orders/actions.ts';
+import { ifAnsweredIn } from '../engine/outages.ts';
+import { refundNotices } from '../engine/payments/refunds.ts';
 import { Publisher } from '../engine/queue/publisher.ts';
 import { connectRedis } from '../engine/redis/connect.ts';
 import { AddressLimit } from './access/address-limit.ts';
@@ -35,12 +38,23 @@ export async function startServer(
     changed: (dropIds) => dropIds.forEach((id) => engine.catalog.forget(id)),
   });
 
+  let heartbeat: NodeJS.Timeout | undefined;
+  let beating = false;
+  function beat(): void {
+    if (beating) return;
+    beating = true;
+    void ifAnsweredIn(2 * BEAT_MS, engine.shop.beat('server'))
+      .catch((err: unknown) => logFailure(log, err, 'The heartbeat failed'))
+      .finally(() => (beating = false));
+  }
+
   const endWaits = (): void => {
     claims.waiters.close();
     stream.close();
   };
   const close = async (): Promise<void> => {
     endWaits();
+    clearInterval(heartbeat);
     stopListening();
     addresses.close();
     await Promise.all([publisher.link.stop(), metrics.close()]);
@@ -64,10 +78,13 @@ export async function startServer(
       metrics,
       admission,
       orders: orderActions(engine),
+      refunds: refundNotices(engine),
       members: new Members(engine),
     };
     await publisher.link.start();
-    await engine.shop.declare('checkoutUrl');
+    // A MySQL that is down does not hold up the start.
+    await ifAnsweredIn(1000, engine.shop.beat('server'));
+    heartbeat = setInterval(beat, BEAT_MS);
     const listener = await listen(createSite(parts, guards), settings);
     log.info({ url: listener.url }, 'The server is listening');
     return { url: listener.url, stop: () => listener.stop(endWaits).then(close) };

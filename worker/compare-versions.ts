@@ -2,10 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { byId, chunks, unique } from '../core/collections.ts';
 import { within } from '../core/deadline.ts';
 import { hasGate } from '../core/phases.ts';
+import { isAheadOf, type Mark } from '../core/stamps.ts';
 import { type DropVersion, idsChangedSince, idsWithGates, OVERLAP_MS, versionsOf } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { GateState } from '../engine/gate/gate.ts';
-import type { Loop } from './loop.ts';
+import { dropFailures, type Loop } from './loop.ts';
 
 const DROPS_PER_QUERY = 1000;
 const WATCHED_PER_TURN = 10_000;
@@ -24,23 +25,29 @@ export class CompareVersions implements Loop {
   readonly #onUnsettled: (dropId: string) => void;
   #changedSince = Date.now();
   #round: string[] = [];
-  #doubtAll = true;
+  #graceUntil = 0;
+  #checkAll = true;
+  readonly #onFailure: (dropId: string, err: unknown) => void;
 
   constructor(engine: Engine, onUnsettled: (dropId: string) => void) {
     this.#engine = engine;
     this.#onUnsettled = onUnsettled;
+    this.#onFailure = dropFailures(engine.log, this.name);
     // A Redis that was away may be back with older data, or with none.
-    engine.redis.on('ready', () => (this.#doubtAll = true));
+    engine.redis.on('ready', () => (this.#checkAll = true));
   }
 
   async runOnce(): Promise<boolean> {
-    const { db, watchlist } = this.#engine;
-    const startedAt = Date.now();
-    const lookBackMs = this.#doubtAll ? SNAPSHOT_AGE_MS : OVERLAP_MS;
-    const changed = await idsChangedSince(db, this.#changedSince - lookBackMs);
-    if (this.#doubtAll || this.#round.length === 0) this.#round = await idsWithGates(db);
-    const idle = this.#round.splice(0, this.#doubtAll ? Infinity : IDLE_PER_TURN);
-    this.#doubtAll = false;
+    const { db, watchlist, shop } = this.#engine;
+    const startedAt = shop.now();
+    const { graceUntil } = shop.state;
+    // After an outage of MySQL, it is the ledger that may be back with older data.
+    const all = this.#checkAll || graceUntil !== this.#graceUntil;
+    const changed = await idsChangedSince(db, this.#changedSince - (all ? SNAPSHOT_AGE_MS : OVERLAP_MS));
+    if (all || this.#round.length === 0)
+      this.#round = unique([...(await idsWithGates(db)), ...(await watchlist.gated())]);
+    const idle = this.#round.splice(0, all ? Infinity : IDLE_PER_TURN);
+    [this.#checkAll, this.#graceUntil] = [false, graceUntil];
 
     const ids = unique([...(await watchlist.take(WATCHED_PER_TURN)), ...idle, ...changed]);
     for (const chunk of chunks(ids, DROPS_PER_QUERY)) await this.#compare(chunk);
@@ -50,21 +57,36 @@ export class CompareVersions implements Loop {
 
   async #compare(ids: string[]): Promise<void> {
     const { db, gate, watchlist } = this.#engine;
-    const gates = await Promise.all(ids.map((id) => gate.state(id)));
+    // One gate that cannot be read must not keep the others from being repaired.
+    const gates = await Promise.allSettled(ids.map((id) => Promise.all([gate.state(id), gate.mark(id)])));
+    if (gates[0]?.status === 'rejected' && gates.every(({ status }) => status === 'rejected'))
+      throw gates[0].reason;
     const ledger = byId(await versionsOf(db, ids));
     const unsettled: string[] = [];
+    const gone: string[] = [];
     const repairs = ids.map(async (id, index) => {
-      const state = gates[index] as GateState;
-      const agrees = await this.#agrees(state, ledger.get(id));
+      const read = gates[index] as PromiseSettledResult<[GateState, Mark]>;
+      if (read.status === 'rejected') throw read.reason;
+      const [state, mark] = read.value;
+      const drop = ledger.get(id);
+      const agrees = !isAheadOf(drop, mark) && (await this.#agrees(state, drop));
+      if (agrees && !(drop && hasGate(drop))) gone.push(id);
       if (!agrees) await this.#engine.sync.catchUp(id);
       if (agrees && state.queuedTickets === 0) return;
       this.#onUnsettled(id);
       unsettled.push(id);
     });
     // A long rebuild goes on by itself, and keeps no other gate waiting.
-    await within(1000, Promise.all(repairs), undefined);
+    const logged = repairs.map((repair, index) =>
+      repair.catch((err: unknown) => this.#onFailure(ids[index] as string, err)),
+    );
+    await within(1000, Promise.all(logged), undefined);
     // Whichever worker looks next must look at these again, in case this one dies.
     watchlist.addNow(unsettled);
+    await Promise.all([
+      watchlist.addGated([...ledger.values()].filter(hasGate).map(({ id }) => id)),
+      watchlist.removeGated(gone),
+    ]);
   }
 
   async #agrees(state: GateState, drop: DropVersion | undefined): Promise<boolean> {

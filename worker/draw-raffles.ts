@@ -26,7 +26,12 @@ export class DrawRaffles implements Loop {
   }
 
   async runOnce(): Promise<boolean> {
-    const due = (await dueDrops(this.#engine.db, 'drawing', Date.now(), 2 * MAX_DRAWS)) as SaleDrop[];
+    const due = (await dueDrops(
+      this.#engine.db,
+      'drawing',
+      this.#engine.shop.now(),
+      2 * MAX_DRAWS,
+    )) as SaleDrop[];
     const fresh = due.filter(({ id }) => !this.#draws.has(id)).slice(0, MAX_DRAWS - this.#draws.size);
     const begun = fresh.map((raffle) => {
       const draw = this.#draw(raffle).finally(() => this.#draws.delete(raffle.id));

@@ -10,8 +10,8 @@ export function expireOrders(engine: Engine): Loop {
     name,
     pauseMs: 200,
     async runOnce(): Promise<boolean> {
-      const ids = await idsWithPaymentsDue(engine.db, Date.now(), SALES_PER_TURN);
-      return (await step(ids.map((dropId) => ({ dropId })))) || ids.length === SALES_PER_TURN;
+      const ids = await idsWithPaymentsDue(engine.db, (await engine.shop.read()).servedUntil, SALES_PER_TURN);
+      return step(ids.map((dropId) => ({ dropId })));
     },
   };
 }

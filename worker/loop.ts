@@ -57,12 +57,14 @@ export function dropFailures(log: Log, loop: string): (dropId: string, err: unkn
 export function stepsFor<Item extends { dropId: string }>(
   { ledger, log }: Engine,
   loop: string,
-  work: ItemWork<Item, boolean>,
+  work: ItemWork<Item & { stuckForMs?: number }, boolean>,
 ): (items: Item[]) => Promise<boolean> {
-  const lanes = new Lanes(ledger, work);
+  const lanes = new Lanes(ledger, loop, work);
   const onFailure = dropFailures(log, loop);
   return async (items) => {
-    const free = items.filter(({ dropId }) => !lanes.isBusy(dropId));
+    const free = items
+      .filter(({ dropId }) => !lanes.isBusy(dropId))
+      .map((item) => ({ ...item, stuckForMs: lanes.stuckForMs(item.dropId) }));
     const steps = (await lanes.run(free)).map((step, index) =>
       step.catch((err: unknown) => onFailure(free[index]?.dropId as string, err)),
     );

@@ -1,7 +1,8 @@
-import { PATH_LIFETIME_MS } from '../engine/claims/verify-code.ts';
+import { eraseAttempts } from '../db/attempts.ts';
 import { eraseClaims } from '../db/claims.ts';
 import { dueDrops, eraseDrop } from '../db/drops.ts';
 import { eraseEventsBefore } from '../db/events.ts';
+import { PATH_LIFETIME_MS } from '../engine/claims/verify-code.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Loop } from './loop.ts';
 
@@ -20,6 +21,7 @@ export const prune = ({ db, traffic }: Engine): Loop => ({
         more = true;
       } else if (now > drop.updatedAt + PATH_LIFETIME_MS) {
         await traffic.forget(drop.id);
+        if ((await eraseAttempts(db, drop.id, ROWS_PER_STATEMENT)) > 0) continue;
         await eraseDrop(db, drop);
       }
     }

@@ -1,4 +1,6 @@
+import { idsWithDeferredTickets } from '../db/deferred.ts';
 import type { Engine } from '../engine/engine.ts';
+import { unlessAway } from '../engine/outages.ts';
 import type { Consumer } from '../engine/queue/consumer.ts';
 import type { Publisher } from '../engine/queue/publisher.ts';
 import type { Loop } from './loop.ts';
@@ -31,8 +33,12 @@ export class RepublishTickets implements Loop {
 
   async runOnce(): Promise<boolean> {
     const due = [...this.#unsettled].filter(([, since]) => this.#consumer.isDoneBefore(since));
-    if (due.length === 0 || !(await this.#publisher.isQueueDry())) return false;
-    await Promise.all(due.map(([dropId, since]) => this.#mend(dropId, since)));
+    if (due.length === 0 || (await this.#publisher.consumersIfDry()) === undefined) return false;
+    // A deferred ticket is not lost either.
+    const deferred = new Set(await unlessAway(idsWithDeferredTickets(this.#engine.db)));
+    await Promise.all(
+      due.filter(([dropId]) => !deferred.has(dropId)).map(([dropId, since]) => this.#mend(dropId, since)),
+    );
     return false;
   }
 

@@ -1,8 +1,10 @@
 import { within } from '../core/deadline.ts';
-import type { EngineSettings } from '../core/settings.ts';
+import { type EngineSettings, OFF } from '../core/settings.ts';
+import { Settler } from '../engine/claims/settle.ts';
 import { openEngine } from '../engine/engine.ts';
 import type { Log } from '../engine/log.ts';
 import { Roster } from '../engine/monitoring/roster.ts';
+import { ifAnsweredIn } from '../engine/outages.ts';
 import { Consumer } from '../engine/queue/consumer.ts';
 import { queueProgress } from '../engine/queue/progress.ts';
 import { Publisher } from '../engine/queue/publisher.ts';
@@ -14,7 +16,10 @@ import { expireOrders } from './expire-orders.ts';
 import { keepRunning, type Loop } from './loop.ts';
 import { prune } from './prune.ts';
 import { RepublishTickets } from './republish-tickets.ts';
+import { settleDeferred } from './settle-deferred.ts';
 import { SettleTickets } from './settle-tickets.ts';
+import { watchLedger } from './watch-ledger.ts';
+import { workOff } from './work-off.ts';
 
 /** What is not done by then is done again by the next worker. */
 const DRAIN_MS = 3000;
@@ -33,20 +38,25 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
     throw error;
   });
 
-  await engine.shop.declare('sendsEvents');
+  // A MySQL that is down does not hold up the start: the loop that watches it goes on trying.
+  await ifAnsweredIn(1000, engine.shop.beat('worker'));
 
   const stopping = new AbortController();
   const { SECKILL_WEBHOOK_URL: url, SECKILL_WEBHOOK_SECRET: secret } = settings;
-  const deliver = url && secret ? new DeliverEvents(engine, url, secret) : undefined;
-  const settle = new SettleTickets(engine, consumer);
+  const deliver = url && url !== OFF && secret ? new DeliverEvents(engine, url, secret) : undefined;
+  const settler = new Settler(engine);
+  const settle = new SettleTickets(engine, consumer, settler, stopping.signal);
   const draw = new DrawRaffles(engine, stopping.signal);
   const republish = new RepublishTickets(engine, publisher, consumer);
   const loops: Loop[] = [
     settle,
     new CompareVersions(engine, (dropId) => republish.watch(dropId)),
     republish,
+    settleDeferred(engine, settler),
+    watchLedger(engine, consumer),
     expireOrders(engine),
-    advanceDrops(engine, queueProgress(publisher, consumer)),
+    workOff(engine),
+    advanceDrops(engine, queueProgress(engine, publisher, consumer)),
     draw,
     prune(engine),
     ...(deliver ? [deliver] : []),

@@ -37,7 +37,18 @@ function claimsOf(drop: Drop, firstBuyer: number): Claim[] {
     const ticket = { id: newId(drop.startsAt), dropId: drop.id, userId, name: null, quantity: 1 };
     const claim = { ...ticket, amountMinor: 100, version: 1, createdAt: drop.startsAt };
     if (drop.kind === 'envelope') return { ...claim, status: 'claimed', position: index + 1 };
-    const order = { ...claim, payBy: null, extensions: 0, paidAt: null, reference: null, position: null };
+    const order = {
+      ...claim,
+      payBy: null,
+      extensions: 0,
+      paidAt: null,
+      reference: null,
+      position: null,
+      chargedMinor: null,
+      metadata: null,
+      refundDueMinor: 0,
+      refundDoneMinor: 0,
+    };
     return { ...order, status: index % 10 === 0 ? 'expired' : 'paid' };
   });
 }
@@ -58,6 +69,9 @@ async function store(db: Db, drops: Drop[], claims: Claim[]): Promise<void> {
       currency: 'CNY',
       reference: null,
       reason: null,
+      billedMinor: null,
+      refundedAt: null,
+      refundReference: null,
     })),
   );
   const body = JSON.stringify({ type: 'order.created', timestamp: new Date(now), data: {} });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Envelope } from './envelopes.ts';
 import { asFault } from './faults.ts';
-import { amountMinor, text } from './fields.ts';
+import { amountMinor, currency, etag, ignoring, patchOf, text } from './fields.ts';
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -16,6 +16,11 @@ export const CampaignInput = z
     title: text(1, 200),
     timeZone: z.string().max(64).refine(isTimeZone, asFault('bad_time_zone')),
     budgetMinor: amountMinor.nullable().default(null),
+    currency: currency
+      .nullish()
+      .describe(
+        'Of the budget and the envelopes. Left out, it stays as it is, or the first envelope sets it',
+      ),
     dailyLimit: z.int().min(1).max(10_000).default(3).describe('Shares that one user may win in a day'),
     noticeSeconds: z.int().min(0).max(86_400).default(60),
     openSeconds: z.int().min(1).max(86_400).default(15),
@@ -29,12 +34,21 @@ export const AdminCampaign = z
     id: z.string(),
     ...CampaignInput.shape,
     committedMinor: z.int().describe('Its envelopes, less what they refunded'),
-    currency: z.string().nullable().describe('That of its envelopes'),
+    currency: z.string().nullable(),
+    etag,
   })
   .meta({ id: 'AdminCampaign' });
 export type AdminCampaign = z.infer<typeof AdminCampaign>;
 
-export const Campaign = AdminCampaign.omit({ budgetMinor: true, committedMinor: true, currency: true })
+export const CampaignPut = ignoring(['id', 'committedMinor', 'etag'], CampaignInput);
+export const CampaignPatch = patchOf(CampaignInput);
+
+export const Campaign = AdminCampaign.omit({
+  budgetMinor: true,
+  committedMinor: true,
+  currency: true,
+  etag: true,
+})
   .extend({
     envelope: Envelope.nullable().describe('The announced or open envelope'),
     enrolled: z.boolean().optional().describe('Present when the call carries a token'),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { asFault } from './faults.ts';
 import { amountMinor, currency, dropId, instant, text, userId } from './fields.ts';
+import { Refund } from './orders.ts';
 
 const Split = z.enum(['random', 'equal']);
 
@@ -54,6 +55,7 @@ export const Envelope = z
     refundedMinor: z.int(),
     payBy: instant.optional(),
     checkoutUrl: z.string().optional(),
+    refund: Refund.optional().describe('For its sender: a payment that could not be accepted'),
   })
   .meta({ id: 'Envelope' });
 export type Envelope = z.infer<typeof Envelope>;

@@ -57,3 +57,30 @@ export const Problem = z
   })
   .meta({ id: 'Problem' });
 export type Problem = z.infer<typeof Problem>;
+
+export const etag = z
+  .string()
+  .describe('Also sent as ETag. Give it as If-Match, to change only what you have seen');
+
+/** Lets the answer of a GET be sent back: what only the server sets is accepted, and dropped. */
+export const ignoring = <Schema extends z.ZodType>(
+  readOnly: string[],
+  schema: Schema,
+): z.ZodType<z.output<Schema>> =>
+  z.preprocess((body) => {
+    const isObject = typeof body === 'object' && body !== null && !Array.isArray(body);
+    return isObject
+      ? Object.fromEntries(Object.entries(body).filter(([name]) => !readOnly.includes(name)))
+      : body;
+  }, schema);
+
+/** A JSON Merge Patch of these fields. Their values are checked once it is merged. */
+export const patchOf = (fields: z.ZodObject): z.ZodType<Record<string, unknown>> =>
+  z.strictObject(
+    Object.fromEntries(
+      Object.entries(fields.shape).map(([name, field]) => [
+        name,
+        (field instanceof z.ZodDefault ? (field.unwrap() as z.ZodType) : field).nullish(),
+      ]),
+    ),
+  );

@@ -19,6 +19,7 @@ export const EventType = z.enum([
   'order.cancelled',
   'order.expired',
   'payment.refund_due',
+  'payment.refunded',
   'envelope.announced',
   'envelope.share_claimed',
   'envelope.finished',
@@ -67,7 +68,17 @@ export const Audit = z
         ok: z.boolean(),
         problems: z.array(
           z.object({
-            check: z.enum(['stock', 'one_per_buyer', 'money', 'gate', 'stuck', 'line', 'draw', 'group']),
+            check: z.enum([
+              'stock',
+              'one_per_buyer',
+              'money',
+              'gate',
+              'stuck',
+              'line',
+              'draw',
+              'group',
+              'lost',
+            ]),
             detail: z.string(),
           }),
         ),

@@ -4,6 +4,25 @@ import { amountMinor, instant, text } from './fields.ts';
 export const OrderStatus = z.enum(['unpaid', 'paid', 'confirmed', 'expired', 'cancelled']);
 export type OrderStatus = z.infer<typeof OrderStatus>;
 
+const MAX_METADATA_ENTRIES = 20;
+const Metadata = z
+  .record(text(1, 40), text(0, 255))
+  .superRefine((entries, context) => {
+    if (Object.keys(entries).length <= MAX_METADATA_ENTRIES) return;
+    context.addIssue({ code: 'too_big', origin: 'array', maximum: MAX_METADATA_ENTRIES, input: entries });
+  })
+  .describe('Up to 20 texts of your own, such as an address. Buyers do not see them');
+
+export const RefundStatus = z.enum(['due', 'done']);
+
+export const Refund = z
+  .object({
+    amountMinor: z.int().describe('What is still due, or once all is done, what went back'),
+    status: RefundStatus,
+  })
+  .meta({ id: 'Refund' });
+export type Refund = z.infer<typeof Refund>;
+
 export const Order = z
   .object({
     id: z.string(),
@@ -20,14 +39,31 @@ export const Order = z
     checkoutUrl: z.string().optional(),
     paidAt: instant.optional(),
     reference: z.string().optional(),
+    chargedMinor: z.int().optional(),
+    refund: Refund.optional(),
+    metadata: z.record(z.string(), z.string()).optional(),
   })
   .meta({ id: 'Order' });
 export type Order = z.infer<typeof Order>;
 
 export const Payment = z
-  .strictObject({ reference: text(1, 128).describe("The payment's id at the shop"), amountMinor })
+  .strictObject({
+    reference: text(1, 128).describe("The payment's id at the shop"),
+    amountMinor: amountMinor.describe('The amount of the order or envelope that was paid for'),
+    chargedMinor: amountMinor.optional().describe('What the provider took, with shipping, tax and coupons'),
+    paidAt: instant.optional().describe('When the buyer paid. Now by default'),
+  })
   .meta({ id: 'Payment' });
 export type Payment = z.infer<typeof Payment>;
+
+export const OrderPayment = Payment.extend({ metadata: Metadata.optional() }).meta({ id: 'OrderPayment' });
+export type OrderPayment = z.infer<typeof OrderPayment>;
+
+export const Extension = z.strictObject({
+  until: instant.optional().describe('Up to an hour ahead. Without it, the window is doubled'),
+});
+
+export const RefundDone = z.strictObject({ reference: text(1, 128).describe("The refund's id at the shop") });
 
 export const MovementType = z.enum(['payment', 'refund_due', 'share', 'envelope_refund']);
 
@@ -49,6 +85,8 @@ export const Movement = z
     shareId: z.string().optional(),
     reference: z.string().optional(),
     reason: RefundReason.optional(),
+    refundedAt: instant.optional().describe('When a refund due was marked done'),
+    refundReference: z.string().optional(),
   })
   .meta({ id: 'Movement' });
 export type Movement = z.infer<typeof Movement>;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { DEFAULT_MAX_ATTEMPTS } from '../drop.ts';
 import { asFault } from './faults.ts';
-import { amountMinor, currency, dropId, instant, text } from './fields.ts';
+import { amountMinor, currency, dropId, etag, ignoring, instant, patchOf, text } from './fields.ts';
 
 export const MAX_PER_BUYER = 1000;
 
@@ -29,6 +30,19 @@ export const SaleFields = z.strictObject({
     .max(30 * 86_400)
     .nullish()
     .describe('Null confirms orders at once. Left out: 900 for a priced sale where a checkout is set'),
+  payWithinByDefault: z
+    .boolean()
+    .optional()
+    .describe(
+      'True while nobody has chosen payWithinSeconds. Sent beside the window that was shown, it keeps it so',
+    ),
+  maxAttempts: z
+    .int()
+    .min(1)
+    .max(1000)
+    .nullable()
+    .default(DEFAULT_MAX_ATTEMPTS)
+    .describe('Orders that one buyer may cancel or let expire, in the sale or its group. Null for no limit'),
   groupId: dropId.nullish().describe('A buyer holds one live order across the sales of a group'),
   mode: Mode.default('first_come'),
   waitlist: z.boolean().default(false),
@@ -68,6 +82,8 @@ export const Sale = z
     mode: Mode,
     waitlist: z.boolean(),
     challenge: z.boolean(),
+    maxAttempts: z.int().nullable(),
+    calledOff: z.boolean(),
     state: SaleState,
     remaining: z.int(),
     unpaid: z.int().describe('Units in unpaid orders, which may still return'),
@@ -81,12 +97,27 @@ export const AdminSale = Sale.extend({
   visibleAt: instant.nullable(),
   admitPerSecond: z.int().nullable(),
   rehearsal: z.boolean(),
+  payWithinByDefault: z.boolean(),
+  etag,
   paused: z.boolean(),
   sold: z.int().describe('Units in live orders'),
   queued: z.int().describe('Units of tickets that are not settled yet'),
   paid: z.int().describe('Units in paid orders'),
 }).meta({ id: 'AdminSale' });
 export type AdminSale = z.infer<typeof AdminSale>;
+
+export const SalePut = ignoring(
+  Object.keys(AdminSale.shape).filter((name) => !(name in SaleFields.shape)),
+  SaleInput,
+);
+export const SalePatch = patchOf(SaleFields);
+
+export const CallOff = z.strictObject({
+  cancelPaid: z
+    .boolean()
+    .default(false)
+    .describe('Cancels paid and confirmed orders too. Each payment becomes a refund due'),
+});
 
 export const LiveSale = z
   .object({

@@ -19,7 +19,8 @@ export class Admission {
   constructor(engine: Engine, secret: string) {
     this.challenges = new Challenges(engine, secret);
     this.#facts = new Batcher(async (wishes) => {
-      const groups = await readGroups(engine.db, unique(wishes.flatMap(({ drop }) => drop.groupId ?? [])));
+      const groupIds = unique(wishes.flatMap(({ drop }) => drop.groupId ?? []));
+      const groups = groupIds.length > 0 ? await readGroups(engine.db, groupIds) : [];
       const facts = await BuyerFacts.read(engine.db, byId(groups), wishes);
       return wishes.map(({ drop, userId }) => facts.about(drop, userId));
     });

@@ -1,5 +1,6 @@
-import { groupBy, unique } from '../../core/collections.ts';
+import { groupBy } from '../../core/collections.ts';
 import type { Drop } from '../../core/drop.ts';
+import { type Attempts, attemptsOf, scopeOf } from '../../db/attempts.ts';
 import type { Db } from '../../db/connect.ts';
 import {
   type Group,
@@ -9,7 +10,7 @@ import {
   memberKey,
   membersAmong,
 } from '../../db/groups.ts';
-import type { Facts } from './policy.ts';
+import { countsAttempts, type Facts } from './policy.ts';
 
 export type Wish = { drop: Drop; userId: string };
 
@@ -20,30 +21,46 @@ export class BuyerFacts {
   readonly #groups: Map<string, Group>;
   readonly #holdings: Map<string, Holding[]>;
   readonly #members: Set<string>;
+  readonly #letGo: Map<string, number>;
 
-  private constructor(groups: Map<string, Group>, holdings: Holding[], members: Member[]) {
+  private constructor(
+    groups: Map<string, Group>,
+    holdings: Holding[],
+    members: Member[],
+    attempts: Attempts[],
+  ) {
     this.#groups = groups;
     this.#holdings = groupBy(holdings, memberKey);
     this.#members = new Set(members.map(memberKey));
+    this.#letGo = new Map(attempts.map(({ scope, userId, letGo }) => [`${scope} ${userId}`, letGo]));
   }
 
   /** Costs no query unless the policy needs one. */
   static async read(db: Db, groups: Map<string, Group>, wishes: Wish[]): Promise<BuyerFacts> {
-    const buyers = wishes.flatMap(({ drop: { groupId }, userId }) => (groupId ? [{ groupId, userId }] : []));
-    if (buyers.length === 0) return new BuyerFacts(groups, [], []);
-    const holdings = await holdingsOf(db, [...groups.keys()], unique(buyers.map(({ userId }) => userId)));
-    const candidates = buyers.filter(({ groupId }) => groups.get(groupId)?.membersOnly);
-    return new BuyerFacts(groups, holdings, candidates.length > 0 ? await membersAmong(db, candidates) : []);
+    const inGroups = wishes.flatMap(({ drop: { kind, groupId }, userId }) =>
+      groupId ? { kind, groupId, userId } : [],
+    );
+    const holdings: Holding[] = [];
+    for (const [kind, buyers] of groupBy(inGroups, (buyer) => buyer.kind))
+      holdings.push(...(await holdingsOf(db, kind, buyers)));
+    const candidates = inGroups.filter(({ groupId }) => groups.get(groupId)?.membersOnly);
+    const members = candidates.length > 0 ? await membersAmong(db, candidates) : [];
+    const triers = wishes.flatMap(({ drop, userId }) =>
+      countsAttempts(drop) ? { scope: scopeOf(drop), userId } : [],
+    );
+    return new BuyerFacts(groups, holdings, members, triers.length > 0 ? await attemptsOf(db, triers) : []);
   }
 
   about(drop: Drop, userId: string): Facts {
+    const letGo = countsAttempts(drop) ? this.#letGo.get(`${scopeOf(drop)} ${userId}`) : undefined;
     const group = drop.groupId && this.#groups.get(drop.groupId);
-    if (!group) return {};
+    if (!group) return { letGo };
     const key = memberKey({ groupId: group.id, userId });
     const others = this.#holdings
       .get(key)
       ?.filter((held) => held.groupPeriod === periodOf(drop) && held.dropId !== drop.id);
     return {
+      letGo,
       isMember: !group.membersOnly || this.#members.has(key),
       roomInGroup: group.cap - (others?.length ?? 0),
     };

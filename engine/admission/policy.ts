@@ -3,6 +3,7 @@ import {
   available,
   type Drop,
   reservesUnits,
+  type SaleDrop,
   type Snapshot,
   stateOf,
   withoutQueue,
@@ -13,12 +14,23 @@ import { Refusal, refuse } from '../../core/refusal.ts';
 /**
  * Servers ask at `path`, `buy` and `join`, with facts that may be half a second old or missing, to spare a buyer
  * a try that cannot succeed. The ledger asks again under the lock: to `settle` a ticket, to `enlist` a buyer in a
- * line, and to `serve` someone whose turn has come in a line or a draw.
+ * line, to `serve` someone whose turn has come in a line or a draw, and to `revive` an expired order that was paid.
  */
-export type Step = 'path' | 'buy' | 'join' | 'settle' | 'enlist' | 'serve';
+export type Step = 'path' | 'buy' | 'join' | 'settle' | 'enlist' | 'serve' | 'revive';
 
-/** `quantity` is left out where the buyer has not yet said how many. */
-export type Applicant = { userId: string; step: Step; quantity?: number };
+/** What the buyer has not said is left out. */
+export type Applicant = {
+  userId: string;
+  step: Step;
+  quantity?: number;
+  /** The fewest units that they would take from a line. */
+  minQuantity?: number;
+  /** The terms that they were shown. */
+  priceMinor?: number;
+  currency?: string;
+  /** The sale's, when their path was issued. */
+  repricings?: number;
+};
 
 /** What is known beside the drop itself. A fact that is left out counts in the buyer's favour. */
 export type Facts = {
@@ -29,6 +41,8 @@ export type Facts = {
   isMember?: boolean;
   /** How many more drops of the group the buyer may hold. */
   roomInGroup?: number;
+  /** Orders that the buyer has cancelled or let expire, in the sale or its group. */
+  letGo?: number;
   /** This one must be proved: left out, it is false. */
   solvedChallenge?: boolean;
 };
@@ -52,11 +66,32 @@ export function whyClosed(snapshot: Snapshot, now: number): Refusal | undefined 
 const isOpen: Rule = (drop, _buyer, { queuedUnits = 0 }, now) =>
   whyClosed({ drop, queuedUnits, queuedTickets: 0 }, now) ?? false;
 
-const hasLineToJoin: Rule = (drop, _buyer, _facts, now) => {
+const hasLineToJoin: Rule = (drop, { minQuantity = 1 }, _facts, now) => {
   if (drop.kind !== 'sale' || !drop.terms.waitlist) return refuse('conflict', null, 'no_waiting_list');
   const closed = whyClosed(withoutQueue(drop), now);
-  if (!closed) return refuse('conflict', null, 'not_sold_out');
-  return closed.code !== 'sold_out' && closed;
+  if (closed) return closed.code !== 'sold_out' && closed;
+  const canBuy = !reservesUnits(drop) || available(withoutQueue(drop)) >= minQuantity;
+  return canBuy && refuse('conflict', null, 'not_sold_out');
+};
+
+const priceAsShown: Rule = (drop, buyer) => {
+  if (drop.kind !== 'sale') return false;
+  const { priceMinor, currency, repricings } = drop.terms;
+  const differs = (buyer.repricings ?? repricings) !== repricings ||
+    (buyer.priceMinor ?? priceMinor) !== priceMinor || (buyer.currency ?? currency) !== currency;
+  return differs && refuse('price_changed', null, 'price_is', { priceMinor, currency });
+};
+
+const notCalledOff: Rule = (drop) =>
+  drop.kind === 'sale' && drop.terms.calledOff !== null && new Refusal('ended');
+
+const attemptsLeft: Rule = (drop, _buyer, { letGo = 0 }) => {
+  const maxAttempts = drop.kind === 'sale' ? drop.terms.maxAttempts : null;
+  return (
+    maxAttempts !== null &&
+    letGo >= maxAttempts &&
+    refuse('too_many_attempts', null, 'attempts_used', { maxAttempts })
+  );
 };
 
 const oneClaimEach: Rule = (_drop, _buyer, { holdsClaim }) =>
@@ -69,12 +104,19 @@ const groupCap: Rule = (_drop, _buyer, { roomInGroup = 1 }) =>
 
 /** A ticket that the gate admitted in time is good until its drop closes, whatever the clock says by then. */
 const stillGiving: Rule = (drop) => {
-  if (reservesUnits(drop) && available(withoutQueue(drop)) === 0) return new Refusal('sold_out');
+  if (reservesUnits(drop) && drop.remaining === 0) return new Refusal('sold_out');
   return !takesTickets(drop) && new Refusal('ended');
 };
 
 const withinMaxPerBuyer: Rule = ({ terms: { maxPerBuyer } }, { quantity = 1 }) =>
   quantity > maxPerBuyer && refuse('invalid', 'quantity', 'too_big', { maximum: maxPerBuyer });
+
+/** A sale's ticket is not held to `maxPerBuyer` again: an operator may have lowered that since it was admitted. */
+const oneShare: Rule = (drop, buyer, facts, now) =>
+  drop.kind === 'envelope' && withinMaxPerBuyer(drop, buyer, facts, now);
+
+const unitsStillFree: Rule = (drop, { quantity = 1 }, { queuedUnits = 0 }) =>
+  available({ drop, queuedUnits, queuedTickets: 0 }) < quantity && new Refusal('sold_out');
 
 const enoughLeft: Rule = (drop, { quantity = 1 }) =>
   reservesUnits(drop) && quantity > drop.remaining && new Refusal('not_enough_left');
@@ -83,20 +125,29 @@ const challenge: Rule = (drop, _buyer, { solvedChallenge }) =>
   drop.kind === 'sale' && drop.terms.challenge && !solvedChallenge && new Refusal('challenge_required');
 
 /** The rules about the buyer, which hold at every step. A new rule about who may buy goes here. */
-const WHO_MAY_BUY = [membersOnly, groupCap];
+const WHO_MAY_HOLD = [membersOnly, groupCap];
+/** Someone who has paid for an order is not trying again. */
+const WHO_MAY_BUY = [...WHO_MAY_HOLD, attemptsLeft];
 
 /** The first rule to refuse decides. A challenge comes last, since a solution is used up by being checked. */
 const RULES: Record<Step, Rule[]> = {
-  path: [isOpen, ...WHO_MAY_BUY, challenge],
-  buy: [withinMaxPerBuyer, ...WHO_MAY_BUY],
-  join: [withinMaxPerBuyer, ...WHO_MAY_BUY, challenge],
-  settle: [oneClaimEach, ...WHO_MAY_BUY, stillGiving, withinMaxPerBuyer, enoughLeft],
-  enlist: [hasLineToJoin, withinMaxPerBuyer, ...WHO_MAY_BUY],
+  path: [isOpen, ...WHO_MAY_BUY, priceAsShown, challenge],
+  buy: [withinMaxPerBuyer, ...WHO_MAY_BUY, priceAsShown],
+  join: [withinMaxPerBuyer, ...WHO_MAY_BUY, priceAsShown, challenge],
+  settle: [oneClaimEach, notCalledOff, ...WHO_MAY_BUY, stillGiving, oneShare, enoughLeft],
+  enlist: [hasLineToJoin, withinMaxPerBuyer, ...WHO_MAY_BUY, priceAsShown],
   serve: WHO_MAY_BUY,
+  revive: [oneClaimEach, notCalledOff, ...WHO_MAY_HOLD, unitsStillFree],
 };
 
+/** Whether any one buyer can have used up their attempts. In a sale on its own, all of them together must have. */
+export const countsAttempts = (drop: Drop): drop is SaleDrop =>
+  drop.kind === 'sale' &&
+  drop.terms.maxAttempts !== null &&
+  (drop.groupId !== null || drop.counts.letGo >= drop.terms.maxAttempts);
+
 /** Whether any rule needs what only MySQL knows of a buyer. For other drops nothing is read. */
-export const needsBuyerFacts = (drop: Drop): boolean => drop.groupId !== null;
+export const needsBuyerFacts = (drop: Drop): boolean => drop.groupId !== null || countsAttempts(drop);
 
 /** Why this buyer may not take this step, or undefined if they may. */
 export function decide(drop: Drop, buyer: Applicant, facts: Facts, now: number): Refusal | undefined {

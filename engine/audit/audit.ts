@@ -4,16 +4,21 @@ import { groupBy, unique } from '../../core/collections.ts';
 import { type Drop, withKind, withoutKind } from '../../core/drop.ts';
 import { noSuch, type Refusal } from '../../core/refusal.ts';
 import { atOneMoment, connectDb, type Db } from '../../db/connect.ts';
-import { dropsAfter } from '../../db/drop-lists.ts';
-import { readDrops } from '../../db/drops.ts';
+import { dropRowsAfter } from '../../db/drop-lists.ts';
+import { type DropRow, readable, readDropRows } from '../../db/drops.ts';
 import { readGroups, spendingOf } from '../../db/groups.ts';
+import { type LostClaim, lostClaimsOf } from '../../db/lost.ts';
+import { readShop } from '../../db/shop.ts';
 import { buyerTotals, claimTotals, groupsOverCap, movementTotals } from '../../db/totals.ts';
 import { isFairlyDrawn } from '../draws/proof.ts';
 import type { Engine } from '../engine.ts';
+import { readReports, stuckDropsIn } from '../monitoring/roster.ts';
 import { gateProblems } from './gate-checks.ts';
 import { ledgerProblems, type Problem, unless } from './ledger-checks.ts';
 
 const DROPS_PER_ROUND = 500;
+/** Longer than one wait for a lock, which a busy drop may lose now and then. */
+const BLOCKED_MS = 3000;
 
 type Finding = { drop: Drop; buyers: number; problems: Problem[] };
 
@@ -41,10 +46,16 @@ async function groupProblems(ledger: Db, groupIds: string[]): Promise<Map<string
   );
 }
 
-async function examine(ledger: Db, read: (ledger: Db) => Promise<Drop[]>): Promise<Finding[]> {
-  const now = Date.now();
-  const drops = (await read(ledger)).filter(({ phase }) => phase !== 'deleted');
+const lostProblem = ({ id, userId, status }: LostClaim): Problem => ({
+  check: 'lost',
+  detail: `The ledger lost the ${status} claim ${id} of ${userId}, and has no room to put it back`,
+});
+
+async function examine(ledger: Db, rows: DropRow[]): Promise<Finding[]> {
+  const { now } = await readShop(ledger);
+  const drops = readable(rows);
   const ids = drops.map(({ id }) => id);
+  const lost = groupBy(await lostClaimsOf(ledger, ids), ({ dropId }) => dropId);
   const claims = groupBy(await claimTotals(ledger, ids), ({ dropId }) => dropId);
   const movements = groupBy(await movementTotals(ledger, ids), ({ dropId }) => dropId);
   const buyers = groupBy(await buyerTotals(ledger, ids), ({ dropId }) => dropId);
@@ -60,6 +71,7 @@ async function examine(ledger: Db, read: (ledger: Db) => Promise<Drop[]>): Promi
     const problems = [
       ...ledgerProblems(drop, totals, now),
       ...(await drawProblems(ledger, drop)),
+      ...(lost.get(drop.id) ?? []).map(lostProblem),
       ...(groups.get(drop.groupId ?? '') ?? []),
     ];
     findings.push({ drop, buyers: totals.buyers?.buyers ?? 0, problems });
@@ -73,19 +85,39 @@ export async function audit(engine: Engine, id?: string): Promise<Audit | Refusa
   const db = connectDb(engine.settings.MYSQL_URL, { patient: true });
   const drops: Audit['drops'] = [];
   try {
+    const stuck = stuckDropsIn(await readReports(engine));
     for (let after: string | undefined = ''; after !== undefined; ) {
       const from: string = after;
-      const read = (ledger: Db): Promise<Drop[]> =>
-        id
-          ? readDrops(ledger, [withKind('sale', id), withKind('envelope', id)])
-          : dropsAfter(ledger, from, DROPS_PER_ROUND);
-      const findings = await atOneMoment(db, (ledger) => examine(ledger, read));
-      const verdicts = findings.map(async ({ drop, buyers, problems }) => {
-        problems.push(...(await gateProblems(engine, drop, buyers)));
-        return { id: withoutKind(drop.id), kind: drop.kind, ok: problems.length === 0, problems };
+      const [rows, findings] = await atOneMoment(db, async (ledger) => {
+        const all = await (id
+          ? readDropRows(ledger, [withKind('sale', id), withKind('envelope', id)])
+          : dropRowsAfter(ledger, from, DROPS_PER_ROUND));
+        const existing = all.filter(({ phase }) => phase !== 'deleted');
+        return [
+          existing,
+          new Map((await examine(ledger, existing)).map((found) => [found.drop.id, found])),
+        ] as const;
+      });
+      const verdicts = rows.map(async (row) => {
+        const found = findings.get(row.id);
+        const trouble = stuck.get(row.id);
+        const problems = [
+          ...unless(
+            found !== undefined,
+            'stuck',
+            'Its row cannot be read: its terms or counts have been damaged',
+          ),
+          ...(found ? [...found.problems, ...(await gateProblems(engine, found.drop, found.buyers))] : []),
+          ...unless(
+            !trouble || trouble.forMs < BLOCKED_MS,
+            'stuck',
+            `It has taken no change for ${Math.floor((trouble?.forMs ?? 0) / 1000)} s. ${trouble?.cause}`,
+          ),
+        ];
+        return { id: withoutKind(row.id), kind: row.kind, ok: problems.length === 0, problems };
       });
       drops.push(...(await Promise.all(verdicts)));
-      after = findings.length === DROPS_PER_ROUND ? findings.at(-1)?.drop.id : undefined;
+      after = rows.length === DROPS_PER_ROUND ? rows.at(-1)?.id : undefined;
     }
   } finally {
     await db.destroy();

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Drop } from '../../core/drop.ts';
 import { hasGate } from '../../core/phases.ts';
+import { isAheadOf } from '../../core/stamps.ts';
 import { versionsOf } from '../../db/drops.ts';
 import type { Engine } from '../engine.ts';
 import { type Problem, STUCK_MS, unless } from './ledger-checks.ts';
@@ -10,7 +11,9 @@ const LOOKS = 10;
 const PAUSE_MS = 300;
 
 async function difference(engine: Engine, drop: Drop, buyers: number): Promise<string | undefined> {
-  const gate = await engine.gate.state(drop.id);
+  const [mark, gate] = await Promise.all([engine.gate.mark(drop.id), engine.gate.state(drop.id)]);
+  if (mark.version === drop.version && isAheadOf(drop, mark))
+    return 'The gate has seen commits that the ledger has lost';
   if (gate.queuedTickets === 0 && gate.queuedUnits !== 0)
     return `The gate holds ${gate.queuedUnits} units for no ticket`;
   if (gate.version === drop.version) {

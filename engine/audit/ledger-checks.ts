@@ -38,7 +38,13 @@ function saleMoney({ terms }: SaleDrop, totals: Totals): Problem[] {
       'money',
       'Payments on the statement',
       moved(totals, 'payment'),
-      sum(totals, 'amountMinor', ['paid']) + sum(totals, 'paidMinor', ['cancelled']),
+      sum(totals, 'paidMinor', ['paid', 'cancelled']),
+    ),
+    ...same(
+      'money',
+      'Refunds done',
+      totals.movements.reduce((all, { refundedMinor }) => all + refundedMinor, 0),
+      sum(totals, 'refundDoneMinor', orderStatuses),
     ),
     ...same(
       'money',
@@ -68,12 +74,13 @@ function envelopeMoney(envelope: EnvelopeDrop, totals: Totals): Problem[] {
   ];
 }
 
-function saleCounts({ counts, remaining }: SaleDrop, totals: Totals): Problem[] {
+function saleCounts({ counts, remaining, workDueAt }: SaleDrop, totals: Totals): Problem[] {
+  const leastWanted = totals.claims.find(({ status }) => status === 'waiting')?.leastWanted ?? Infinity;
   return [
     ...same('stock', 'Unpaid units', counts.unpaidUnits, sum(totals, 'units', ['unpaid'])),
     ...same('line', 'Buyers in line', counts.waiting, sum(totals, 'claims', ['waiting'])),
     ...unless(
-      counts.waiting === 0 || remaining === 0,
+      remaining < leastWanted || workDueAt !== null,
       'line',
       `${counts.waiting} wait beside ${remaining} free units`,
     ),
@@ -82,8 +89,8 @@ function saleCounts({ counts, remaining }: SaleDrop, totals: Totals): Problem[] 
 
 /** Holds a drop against its rows. All were read at one moment, so a running sale cannot raise a false alarm. */
 export function ledgerProblems(drop: Drop, totals: Totals, now: number): Problem[] {
-  const payDueAt = drop.kind === 'sale' ? drop.payDueAt : null;
-  const overdueMs = now - Math.max(Math.min(dueAt(drop) ?? now, payDueAt ?? now), drop.updatedAt);
+  const deadlines = [dueAt(drop), ...(drop.kind === 'sale' ? [drop.payDueAt, drop.workDueAt] : [])];
+  const overdueMs = now - Math.max(Math.min(...deadlines.map((deadline) => deadline ?? now)), drop.updatedAt);
   return [
     ...same(
       'stock',
@@ -98,7 +105,7 @@ export function ledgerProblems(drop: Drop, totals: Totals, now: number): Problem
     ...unless(
       overdueMs < STUCK_MS,
       'stuck',
-      `A deadline passed ${Math.floor(overdueMs / 1000)} s ago. Is a worker running?`,
+      `A deadline passed ${Math.floor(overdueMs / 1000)} s ago. Are a worker and a server running?`,
     ),
   ];
 }

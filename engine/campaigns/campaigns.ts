@@ -14,23 +14,36 @@ import {
   lockGroups,
   readGroups,
   saveGroups,
+  type Spending,
   spendingOf,
 } from '../../db/groups.ts';
 import type { Engine } from '../engine.ts';
 import { envelopeView } from '../envelopes/views.ts';
 import type { Book } from '../ledger/book.ts';
+import { etagOf, type Precondition, unlessAsSeen } from '../operators/edits.ts';
 
 export const groupIdOf = (campaignId: string): string => withKind('envelope', campaignId);
+
+/** A campaign that was stored without a currency has that of its envelopes. */
+const termsOf = ({ campaign }: Group, spent: Spending | undefined): CampaignInput => ({
+  ...(campaign as CampaignInput),
+  currency: campaign?.currency ?? spent?.currency ?? null,
+});
 
 async function campaignViews(db: Db, groups: Group[]): Promise<AdminCampaign[]> {
   const ids = groups.map(({ id }) => id);
   const spending = new Map((await spendingOf(db, ids)).map((spent) => [spent.groupId, spent]));
-  return groups.map(({ id, campaign }) => ({
-    id: withoutKind(id),
-    ...(campaign as CampaignInput),
-    committedMinor: spending.get(id)?.committedMinor ?? 0,
-    currency: spending.get(id)?.currency ?? null,
-  }));
+  return groups.map((group) => {
+    const spent = spending.get(group.id);
+    const terms = termsOf(group, spent);
+    return {
+      id: withoutKind(group.id),
+      ...terms,
+      currency: terms.currency ?? null,
+      committedMinor: spent?.committedMinor ?? 0,
+      etag: etagOf(terms),
+    };
+  });
 }
 
 export async function findCampaign(engine: Engine, id: string): Promise<AdminCampaign | Refusal> {
@@ -59,7 +72,7 @@ export async function publicCampaign(
   // One that is empty is shown until its time is up, unless the next is announced by then.
   const shown = announced.find(({ remaining }) => remaining > 0) ?? announced[0];
   const snapshot = shown && (await catalog.find('envelope', withoutKind(shown.id)));
-  const { budgetMinor: _private, ...terms } = found.terms;
+  const { budgetMinor: _budget, currency: _currency, ...terms } = found.terms;
   return {
     id,
     ...terms,
@@ -72,17 +85,27 @@ export function saveCampaign(
   engine: Engine,
   operator: string,
   id: string,
-  campaign: CampaignInput,
+  precondition: Precondition,
+  apply: (stored: CampaignInput | undefined) => CampaignInput | Refusal,
 ): Promise<'created' | 'replaced' | Refusal> {
   return transact(engine.db, async (trx) => {
-    const [stored] = await lockGroups(trx, [groupIdOf(id)]);
+    const [group] = await lockGroups(trx, [groupIdOf(id)]);
     const [spent] = await spendingOf(trx, [groupIdOf(id)]);
-    const fields = changedFields(stored?.campaign ?? undefined, campaign);
-    if (spent && spent.committedMinor > (campaign.budgetMinor ?? Infinity)) {
-      const { committedMinor, currency } = spent;
-      return refuse('conflict', 'budgetMinor', 'below_committed', { committedMinor, currency });
+    const stored = group && termsOf(group, spent);
+    const input = unlessAsSeen(precondition, () => stored && etagOf(stored)) ?? apply(stored);
+    if (input instanceof Refusal) return input;
+    const campaign = { ...input, currency: input.currency ?? stored?.currency ?? null };
+    const fields = changedFields(stored, campaign);
+    // While its envelopes hold nothing and have paid nothing out, any term can be corrected.
+    const committedMinor = spent?.committedMinor ?? 0;
+    const fixed = committedMinor > 0 && ['currency', 'timeZone'].find((field) => field in fields);
+    if (fixed) return refuse('conflict', fixed, 'fixed_by_envelopes');
+    if (committedMinor > (campaign.budgetMinor ?? Infinity)) {
+      return refuse('conflict', 'budgetMinor', 'below_committed', {
+        committedMinor,
+        currency: campaign.currency as string,
+      });
     }
-    if (spent && 'timeZone' in fields) return refuse('conflict', 'timeZone', 'fixed_by_envelopes');
 
     const membersOnly = campaign.enrolment !== 'none';
     await saveGroups(trx, [{ id: groupIdOf(id), cap: campaign.dailyLimit, membersOnly, campaign }]);
@@ -123,7 +146,7 @@ export async function enterCampaign(
   }
 
   const [spent] = await spendingOf(book.trx, [groupId]);
-  const currency = spent?.currency ?? terms.currency;
+  const currency = campaign.currency ?? spent?.currency ?? terms.currency;
   if (currency !== terms.currency) return refuse('conflict', 'currency', 'campaign_currency', { currency });
   const leftMinor = (campaign.budgetMinor ?? Infinity) - (spent?.committedMinor ?? 0);
   if (terms.amountMinor > leftMinor)

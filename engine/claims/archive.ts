@@ -1,16 +1,21 @@
 import { Batcher } from '../../core/batcher.ts';
-import { type Claim, type Holder, holderKey, isLive } from '../../core/claim.ts';
-import { groupBy, unique } from '../../core/collections.ts';
+import { type Claim, type Holder, holderKey } from '../../core/claim.ts';
+import { unique } from '../../core/collections.ts';
 import { hasGate } from '../../core/phases.ts';
-import { claimsOfBuyers } from '../../db/claims.ts';
+import { lastEndedClaimsOf, liveClaimsOf } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
 import { versionsOf } from '../../db/drops.ts';
 import type { GateAnswer } from '../gate/gate.ts';
 
-/** The row that a gate would show: the live one, or else the one that changed last. */
-function answerFrom(claims: Claim[] = []): GateAnswer {
-  const claim = claims.find(isLive) ?? claims.toSorted((a, b) => b.version - a.version)[0];
-  return claim ? { is: 'row', claim } : { is: 'none' };
+const answerFrom = (claim: Claim | undefined): GateAnswer => (claim ? { is: 'row', claim } : { is: 'none' });
+
+/** The row that a gate would show each buyer: the live one, or else the last. */
+async function rowsOf(db: Db, holders: Holder[]): Promise<Map<string, Claim>> {
+  const claims =
+    holders.length > 0
+      ? [...(await lastEndedClaimsOf(db, holders)), ...(await liveClaimsOf(db, holders))]
+      : [];
+  return new Map(claims.map((claim) => [holderKey(claim), claim]));
 }
 
 /**
@@ -22,7 +27,7 @@ export function archiveOf(db: Db): Batcher<Holder, GateAnswer> {
     const drops = await versionsOf(db, unique(holders.map(({ dropId }) => dropId)));
     const gated = new Set(drops.filter(hasGate).map(({ id }) => id));
     const finished = holders.filter(({ dropId }) => !gated.has(dropId));
-    const claims = groupBy(finished.length > 0 ? await claimsOfBuyers(db, finished) : [], holderKey);
+    const claims = await rowsOf(db, finished);
     return holders.map(
       (holder): GateAnswer =>
         gated.has(holder.dropId)

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Result } from '../../core/api/claims.ts';
+import type { PathInput, Result } from '../../core/api/claims.ts';
 import { Batcher } from '../../core/batcher.ts';
 import { type Buyer, type Holder, isLive, type Ticket } from '../../core/claim.ts';
 import { groupBy } from '../../core/collections.ts';
-import { type Drop, reservesUnits, type Snapshot, stateOf, withoutQueue } from '../../core/drop.ts';
+import { type Drop, type Snapshot, stateOf, withoutQueue } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Admission } from '../admission/admission.ts';
 import type { Engine } from '../engine.ts';
@@ -25,17 +25,18 @@ type Request = Ticket & { drop: Drop; confirm: boolean };
 type Answer = GateAnswer | Promise<GateAnswer>;
 
 /** One call for each drop in a batch, and the answers back in the batch's order. One drop's failure is its own. */
-async function perDrop<Item extends Holder>(
+async function perDrop<Item, Key>(
   items: Item[],
-  call: (dropId: string, items: Item[]) => Promise<Answer[]>,
+  dropOf: (item: Item) => Key,
+  call: (drop: Key, items: Item[]) => Promise<Answer[]>,
 ): Promise<Answer[]> {
-  const calls = [...groupBy(items, ({ dropId }) => dropId)].map(async ([dropId, group]) => {
+  const calls = [...groupBy(items, dropOf)].map(async ([drop, group]) => {
     const onFailure = (error: unknown): Answer[] =>
       group.map(() => (isOutage(error) ? UNAVAILABLE : Promise.reject(error)));
-    return [dropId, (await call(dropId, group).catch(onFailure)).values()] as const;
+    return [drop, (await call(drop, group).catch(onFailure)).values()] as const;
   });
   const answers = new Map(await Promise.all(calls));
-  return items.map(({ dropId }) => answers.get(dropId)?.next().value as Answer);
+  return items.map((item) => answers.get(dropOf(item))?.next().value as Answer);
 }
 
 const isUnavailable = (answer: GateAnswer): boolean =>
@@ -53,11 +54,22 @@ export class Claims {
   readonly #archive: Batcher<Holder, GateAnswer>;
   readonly #gatesMayBeStale: () => boolean;
   readonly #admissions = new Batcher<Request, GateAnswer>(
-    (all) => perDrop(all, (id, some) => this.#admit(id, some)),
+    // By the drop as each buyer saw it, since the gate holds them to that price.
+    (all) =>
+      perDrop(
+        all,
+        ({ drop }) => drop,
+        (drop, some) => this.#admit(drop, some),
+      ),
     { maxRunning: 8 },
   );
   readonly #reads = new Batcher<Holder, GateAnswer>(
-    (all) => perDrop(all, (id, some) => this.#read(id, some)),
+    (all) =>
+      perDrop(
+        all,
+        ({ dropId }) => dropId,
+        (id, some) => this.#read(id, some),
+      ),
     { maxRunning: 8 },
   );
 
@@ -75,9 +87,15 @@ export class Claims {
   async issueCode(
     snapshot: Snapshot,
     userId: string,
-    altcha?: string,
+    { altcha, priceMinor, currency }: PathInput,
   ): Promise<{ code: string; expiresAt: number } | Refusal> {
-    const refusal = await this.#admission.check(snapshot, { userId, step: 'path' }, altcha);
+    const refusal = await this.#admission.check(
+      snapshot,
+      { userId, step: 'path', priceMinor, currency },
+      altcha,
+    );
+    if (refusal) return refusal;
+    const { drop } = snapshot;
     const now = Date.now();
     return (
       refusal ?? { code: this.#codes.issue(snapshot.drop.id, userId, now), expiresAt: now + PATH_LIFETIME_MS }
@@ -93,9 +111,14 @@ export class Claims {
     waitMs: number,
   ): Promise<Result | Refusal> {
     const { drop } = snapshot;
-    const id = this.#codes.check(code, drop.id, userId, Date.now());
-    if (!id) return new Refusal('bad_path');
-    const refusal = await this.#admission.check(snapshot, { userId, step: 'buy', quantity });
+    const pass = this.#codes.check(code, drop.id, userId, Date.now());
+    if (!pass) return new Refusal('bad_path');
+    const { id, repricings } = pass;
+    const refusal = await this.#admission.check(snapshot, {
+      userId,
+      step: 'buy',
+      quantity, repricings,
+    });
     if (refusal?.code === 'invalid') return refusal;
 
     const request = { id, dropId: drop.id, userId, name, quantity, drop, confirm: waitMs === 0 };
@@ -104,7 +127,7 @@ export class Claims {
     if (isUnavailable(answer)) answer = await this.#retry(() => this.#admissions.add(request));
     if (answer.is === 'row' && answer.claim.status === 'waiting') answer = await this.#reads.add(request);
     if (waitMs > 0 && 'ticketId' in answer) answer = await this.waiters.wait(request, answer, waitMs);
-    return resultOf(this.#engine.shop, drop, answer);
+    return resultOf(this.#engine.shop.state, drop, answer);
   }
 
   async result(drop: Drop, userId: string, waitMs = 0): Promise<Result | Refusal> {
@@ -112,7 +135,7 @@ export class Claims {
     let answer = await this.#reads.add(holder);
     if (isUnavailable(answer)) answer = await this.#retry(() => this.#reads.add(holder));
     if (waitMs > 0 && 'ticketId' in answer) answer = await this.waiters.wait(holder, answer, waitMs);
-    return resultOf(this.#engine.shop, drop, answer);
+    return resultOf(this.#engine.shop.state, drop, answer);
   }
 
   async #retry(ask: () => Promise<GateAnswer>): Promise<GateAnswer> {
@@ -123,13 +146,18 @@ export class Claims {
     return UNAVAILABLE;
   }
 
-  async #admit(dropId: string, requests: Request[]): Promise<Answer[]> {
-    const { gate, catalog, watchlist, traffic } = this.#engine;
-    const { drop } = requests.at(-1) as Request;
+  async #admit(drop: Drop, requests: Request[]): Promise<Answer[]> {
+    const { gate, catalog, watchlist, traffic, sync } = this.#engine;
+    const dropId = drop.id;
     watchlist.addSoon(dropId);
-    const reply = await gate.admit(dropId, requests, reservesUnits(drop));
+    const reply = await gate.admit(drop, requests);
     if (!reply) return requests.map((request) => this.#afterTheEnd(request));
 
+    if (reply.answers.some((answer) => answer.is === 'refused' && answer.code === 'price_changed')) {
+      // This server and the gate disagree on the price, so one of them is out of date.
+      catalog.forget(dropId);
+      sync.catchUp(dropId).catch(() => {});
+    }
     const admitted = requests.filter((_, index) => reply.answers[index]?.is === 'admitted');
     if (admitted.length === 0) return reply.answers;
     traffic.count(dropId, 'admitted', admitted.length);

@@ -3,11 +3,11 @@ import type { Claim } from '../../core/claim.ts';
 import type { Drop, SaleDrop } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { GateAnswer } from '../gate/gate.ts';
-import type { Shop } from '../ledger/shop.ts';
+import type { ShopState } from '../ledger/shop.ts';
 import { orderView } from '../orders/orders.ts';
 
 /** The gate's answer as its buyer is told it. */
-export function resultOf(shop: Shop, drop: Drop, answer: GateAnswer): Result | Refusal {
+export function resultOf(shop: ShopState, drop: Drop, answer: GateAnswer): Result | Refusal {
   switch (answer.is) {
     case 'admitted':
     case 'pending':
@@ -23,7 +23,7 @@ export function resultOf(shop: Shop, drop: Drop, answer: GateAnswer): Result | R
   }
 }
 
-function resultOfClaim(shop: Shop, drop: Drop, claim: Claim): Result | Refusal {
+function resultOfClaim(shop: ShopState, drop: Drop, claim: Claim): Result | Refusal {
   switch (claim.status) {
     case 'claimed':
       return { status: 'claimed', share: { id: claim.id, amountMinor: claim.amountMinor } };
@@ -37,6 +37,13 @@ function resultOfClaim(shop: Shop, drop: Drop, claim: Claim): Result | Refusal {
     case 'rejected':
       return { status: 'rejected', reason: claim.reason };
     default:
-      return { status: 'ordered', order: orderView(shop, drop as SaleDrop, claim) };
+      return {
+        status: 'ordered',
+        order: orderView(
+          shop,
+          drop as SaleDrop,
+          claim.metadata === null ? claim : { ...claim, metadata: null },
+        ),
+      };
   }
 }

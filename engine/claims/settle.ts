@@ -2,7 +2,7 @@ import { type Claim, holderKey, holdsUnits, isLive, type Rejection, type Ticket 
 import { chunks, groupBy } from '../../core/collections.ts';
 import type { Drop } from '../../core/drop.ts';
 import type { RefusalCode } from '../../core/refusal.ts';
-import { claimsById, claimsOfBuyers, insertClaims } from '../../db/claims.ts';
+import { claimsById, insertClaims, liveClaimsOf } from '../../db/claims.ts';
 import { BuyerFacts } from '../admission/facts.ts';
 import { decide, needsBuyerFacts } from '../admission/policy.ts';
 import type { Engine } from '../engine.ts';
@@ -26,7 +26,7 @@ async function storedFor(book: Book, tickets: Ticket[], attempt: number): Promis
   // If there is one, the unique indexes refuse the insert, and the next attempt looks them up.
   if (attempt === 1) return [];
   const ids = tickets.map(({ id }) => id);
-  return [...(await claimsById(book.trx, ids)), ...(await claimsOfBuyers(book.trx, tickets))];
+  return [...(await claimsById(book.trx, ids)), ...(await liveClaimsOf(book.trx, tickets))];
 }
 
 /** Gives every ticket that has no row yet a row: what its drop yields, or a rejection, which is then final. */
@@ -92,7 +92,7 @@ export class Settler {
       maxSize: MAX_TICKETS,
       sizeOf: ({ tickets }: Portion): number => tickets.length,
     };
-    this.#lanes = new Lanes(engine.ledger, settle, options);
+    this.#lanes = new Lanes(engine.ledger, 'settle', settle, options);
   }
 
   /**

@@ -5,17 +5,16 @@ import type { Drop, SaleDrop } from '../../core/drop.ts';
 import { claimsById, entriesOf } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
 import type { Book } from '../ledger/book.ts';
-import { serveInTurn } from '../lines/line.ts';
+import { CLAIMS_PER_STEP, factsAbout, serveInTurn } from '../lines/line.ts';
 import { rank } from './rank.ts';
-
-const ENTRIES_PER_STEP = 1500;
 
 export const isRaffle = (drop: Drop): boolean => drop.terms.mode === 'raffle';
 
 /** From here on no entry is taken, and the seed will be shown. */
 export const hasDrawBegun = (sale: SaleDrop): boolean => isRaffle(sale) && sale.phase !== 'running';
 
-export const isDrawn = (sale: SaleDrop): boolean => hasDrawBegun(sale) && sale.phase !== 'drawing';
+export const isDrawn = (sale: SaleDrop): boolean =>
+  hasDrawBegun(sale) && sale.phase !== 'drawing' && (sale.terms.calledOff?.wasDrawn ?? true);
 
 export const enterRaffle = (book: Book, raffle: SaleDrop, ticket: Ticket): EntryClaim =>
   book.saveClaim<EntryClaim>(raffle, { ...ticket, status: 'entered', createdAt: book.now });
@@ -43,12 +42,10 @@ export const rankEntries = async (db: Db, raffle: SaleDrop): Promise<string[]> =
 export async function drawStep(book: Book, raffle: SaleDrop, ranked: string[]): Promise<boolean> {
   if (raffle.phase !== 'drawing') return false;
   // The positions given so far are the draw's cursor, so any worker can go on from a crash.
-  const next = ranked.slice(raffle.counts.positions, raffle.counts.positions + ENTRIES_PER_STEP);
+  const next = ranked.slice(raffle.counts.positions, raffle.counts.positions + CLAIMS_PER_STEP);
   const entries = byId((await claimsById(book.trx, next)).filter((claim) => claim.status === 'entered'));
-  await serveInTurn(
-    book,
-    next.flatMap((id) => entries.get(id) ?? []),
-  );
-  if (next.length < ENTRIES_PER_STEP) book.transition(raffle, 'close');
-  return next.length === ENTRIES_PER_STEP;
+  const inOrder = next.flatMap((id) => entries.get(id) ?? []);
+  serveInTurn(book, raffle, inOrder, await factsAbout(book, inOrder), raffle.remaining);
+  if (next.length < CLAIMS_PER_STEP) book.transition(raffle, 'close');
+  return next.length === CLAIMS_PER_STEP;
 }

@@ -8,11 +8,13 @@ import { mayTransition } from '../../core/phases.ts';
 import { Refusal, refuse } from '../../core/refusal.ts';
 import type { ServerSettings } from '../../core/settings.ts';
 import { iso } from '../../core/time.ts';
+import { forgetLostClaims } from '../../db/lost.ts';
 import { movementsFor } from '../../db/movements.ts';
 import { enterCampaign } from '../campaigns/campaigns.ts';
 import { changeDrop } from '../drops.ts';
 import type { Engine } from '../engine.ts';
-import { takePayment } from '../payments/payments.ts';
+import { isSoonEnough, takePayment } from '../payments/payments.ts';
+import { refundsIn } from '../payments/refunds.ts';
 import { closeEnvelope } from './shares.ts';
 
 const OPEN_MS = 24 * 3600 * 1000;
@@ -62,9 +64,15 @@ function envelopeFrom(id: string, input: EnvelopeInput, now: number): EnvelopeDr
 }
 
 /** The first term in which a repeated request differs. Times that it leaves to the defaults cannot. */
-function difference(stored: EnvelopeDrop, asked: EnvelopeDrop, input: EnvelopeInput): string | undefined {
+function difference(
+  stored: EnvelopeDrop,
+  asked: EnvelopeDrop,
+  input: EnvelopeInput,
+  byUser: boolean,
+): string | undefined {
   const free = [
-    'senderName',
+    // A user's name comes from their token, and may have changed between two tries.
+    byUser && 'senderName',
     !input.startsAt && 'startsAt',
     (!input.endsAt || stored.terms.cancelled) && 'endsAt',
   ];
@@ -85,7 +93,7 @@ export async function createEnvelope(
     const envelope = envelopeFrom(dropId, input, book.now);
     const stored = book.drops.get(dropId) as EnvelopeDrop | undefined;
     if (stored) {
-      const field = difference(stored, envelope, input);
+      const field = difference(stored, envelope, input, operator === undefined);
       if (field) return refuse('conflict', field, 'differs_from_stored');
       return { envelope: stored, created: false };
     }
@@ -136,25 +144,20 @@ export async function sendEnvelope(
 export function payEnvelope(engine: Engine, id: string, payment: Payment): Promise<EnvelopeDrop | Refusal> {
   return changeDrop(engine, 'envelope', id, async (book, envelope) => {
     const { terms } = envelope;
-    const movements = await movementsFor(book.trx, [{ dropId: envelope.id, claimId: null }]);
-    const funded = movements.some(({ type }) => type === 'payment') ? 'duplicate' : 'not_payable';
-    const payable = envelope.phase === 'unfunded' && book.now < envelope.endsAt;
-    const closed = payable ? undefined : terms.payBy === null ? funded : 'late';
-    const bill = {
-      claimId: null,
-      userId: envelope.senderId,
-      amountMinor: terms.amountMinor,
-      closed,
-      movements,
-    } as const;
-    const outcome = takePayment(book, envelope, bill, payment);
+    const lines = await movementsFor(book.trx, [{ dropId: envelope.id, claimId: null }]);
+    const funded = lines.some(({ type }) => type === 'payment') ? 'duplicate' : 'not_payable';
+    // Nobody else can have taken an envelope's place, so only the time decides on a late notice.
+    const isPayable =
+      terms.payBy !== null && !terms.cancelled && isSoonEnough(payment, terms.payBy, book.now);
+    const closed = isPayable ? undefined : terms.payBy === null ? funded : 'late';
+    const bill = { claimId: null, userId: envelope.senderId, amountMinor: terms.amountMinor, lines };
+    const outcome = takePayment(book, envelope, bill, payment, closed);
     if (outcome === 'paid') {
-      book.transition(envelope, 'fund');
-      Object.assign(envelope, {
-        startsAt: book.now,
-        endsAt: book.now + OPEN_MS,
-      });
+      book.transition(envelope, envelope.phase === 'unfunded' ? 'fund' : 'reopen');
+      Object.assign(envelope, { startsAt: book.now, endsAt: book.now + OPEN_MS });
       terms.payBy = null;
+    } else if (outcome instanceof Refusal) {
+      Object.assign(book.markChanged(envelope).drop.counts, refundsIn(lines));
     }
     return outcome instanceof Refusal ? outcome : envelope;
   });
@@ -166,7 +169,8 @@ export function cancelEnvelope(
   operator: string,
   id: string,
 ): Promise<EnvelopeDrop | Refusal> {
-  return changeDrop(engine, 'envelope', id, (book, envelope) => {
+  return changeDrop(engine, 'envelope', id, async (book, envelope) => {
+    await forgetLostClaims(book.trx, envelope.id);
     if (!mayTransition(envelope, 'close')) return envelope;
     envelope.endsAt = Math.min(envelope.endsAt, book.now);
     envelope.terms.cancelled = true;

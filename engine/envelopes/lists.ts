@@ -1,9 +1,11 @@
 import type { AdminEnvelope, AdminShare, MyEnvelope, Share } from '../../core/api/envelopes.ts';
 import type { Page } from '../../core/api/fields.ts';
-import { type EnvelopeDrop, withoutQueue } from '../../core/drop.ts';
-import { claimsOfBuyers, listShares } from '../../db/claims.ts';
+import { type EnvelopeDrop, withoutKind, withoutQueue } from '../../core/drop.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { listShares, liveClaimsOf } from '../../db/claims.ts';
 import { allDrops, envelopesOfUser } from '../../db/drop-lists.ts';
-import { groupIdOf } from '../campaigns/campaigns.ts';
+import { groupIdOf, publicCampaign } from '../campaigns/campaigns.ts';
+import type { Members } from '../campaigns/members.ts';
 import type { Engine } from '../engine.ts';
 import { adminEnvelopeView, envelopeViewFor, shareView } from './views.ts';
 
@@ -15,7 +17,7 @@ export async function listEnvelopes(
     groupId: campaignId && groupIdOf(campaignId),
     after,
   });
-  return { items: items.map((envelope) => adminEnvelopeView(shop, envelope)), next };
+  return { items: items.map((envelope) => adminEnvelopeView(shop.state, envelope)), next };
 }
 
 /** Those that a user has sent or has a share of. */
@@ -25,7 +27,7 @@ export async function listEnvelopesOf(
   after?: string,
 ): Promise<Page<MyEnvelope>> {
   const { items, next } = await envelopesOfUser(db, userId, after);
-  const claims = await claimsOfBuyers(
+  const claims = await liveClaimsOf(
     db,
     items.map(({ id }) => ({ dropId: id, userId })),
   );
@@ -33,7 +35,7 @@ export async function listEnvelopesOf(
   const mine = items.map((envelope): MyEnvelope => {
     const share = shares.find(({ dropId }) => dropId === envelope.id);
     return {
-      ...envelopeViewFor(shop, userId, withoutQueue(envelope)),
+      ...envelopeViewFor(shop.state, userId, withoutQueue(envelope)),
       sent: envelope.senderId === userId,
       share: share ? { id: share.id, amountMinor: share.amountMinor } : null,
     };
@@ -46,13 +48,17 @@ export async function sharesOf({ db }: Engine, envelope: EnvelopeDrop, after = 0
   return { items: items.map((share) => shareView(envelope, share)), next };
 }
 
-/** Who got what as another user may see it: by name, never by user id. */
+/** Who got what as another user may see it: by name, never by user id. In a campaign for members, only they may. */
 export async function sharesSeenBy(
   engine: Engine,
+  members: Members,
   userId: string,
   envelope: EnvelopeDrop,
   after = 0,
-): Promise<Page<Share>> {
+): Promise<Page<Share> | Refusal> {
+  const campaign = envelope.groupId && (await publicCampaign(engine, withoutKind(envelope.groupId)));
+  if (campaign instanceof Refusal) return campaign;
+  if (campaign && !(await members.isEnrolled(campaign, userId))) return new Refusal('not_enrolled');
   const { items, next } = await engine.reads.get(`shares ${envelope.id} ${envelope.version} ${after}`, () =>
     sharesOf(engine, envelope, after),
   );

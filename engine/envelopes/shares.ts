@@ -4,7 +4,7 @@ import type { Book } from '../ledger/book.ts';
 import { equalShare, randomShare } from './split.ts';
 import { adminEnvelopeView, shareView } from './views.ts';
 
-const leftMinor = ({ terms, counts }: EnvelopeDrop): number =>
+export const leftMinor = ({ terms, counts }: EnvelopeDrop): number =>
   terms.amountMinor - counts.claimedMinor - counts.refundedMinor;
 
 function tell(book: Book, envelope: EnvelopeDrop, type: 'envelope.announced' | 'envelope.finished'): void {
@@ -51,19 +51,22 @@ export function giveShare(
   return share;
 }
 
+export function refundRest(book: Book, envelope: EnvelopeDrop, event?: 'envelope.refunded'): void {
+  const amountMinor = leftMinor(envelope);
+  if (amountMinor === 0) return;
+  envelope.counts.refundedMinor += amountMinor;
+  book.addStatementLine(
+    envelope,
+    { type: 'envelope_refund', claimId: null, userId: envelope.senderId, amountMinor },
+    event,
+  );
+}
+
 /** Refunds the rest. The phase changes in the same transaction, so this happens once. */
 export function closeEnvelope(book: Book, envelope: EnvelopeDrop): void {
   const wasFunded = envelope.phase !== 'unfunded';
   book.transition(envelope, 'close');
   if (!wasFunded) return;
-  const amountMinor = leftMinor(envelope);
-  envelope.counts.refundedMinor += amountMinor;
-  if (amountMinor > 0) {
-    book.addStatementLine(
-      envelope,
-      { type: 'envelope_refund', claimId: null, userId: envelope.senderId, amountMinor },
-      'envelope.refunded',
-    );
-  }
+  refundRest(book, envelope, 'envelope.refunded');
   tell(book, envelope, 'envelope.finished');
 }

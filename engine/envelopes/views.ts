@@ -9,7 +9,8 @@ import {
   withoutQueue,
 } from '../../core/drop.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
-import type { Shop } from '../ledger/shop.ts';
+import type { ShopState } from '../ledger/shop.ts';
+import { refundView } from '../payments/refunds.ts';
 
 function envelopeState(snapshot: Snapshot<EnvelopeDrop>, now: number): Envelope['state'] {
   const { terms } = snapshot.drop;
@@ -20,8 +21,8 @@ function envelopeState(snapshot: Snapshot<EnvelopeDrop>, now: number): Envelope[
   return stateOf(snapshot, now) as Envelope['state'];
 }
 
-/** With `shop`, an unpaid envelope shows the way to the checkout. That is for its sender and for operators. */
-export function envelopeView(snapshot: Snapshot<EnvelopeDrop>, now: number, shop?: Shop): Envelope {
+/** With `shop`, an unpaid envelope shows the way to the checkout, and a refund shows. That is for its sender and for operators. */
+export function envelopeView(snapshot: Snapshot<EnvelopeDrop>, now: number, shop?: ShopState): Envelope {
   const { drop } = snapshot;
   const { terms } = drop;
   const id = withoutKind(drop.id);
@@ -43,14 +44,18 @@ export function envelopeView(snapshot: Snapshot<EnvelopeDrop>, now: number, shop
     refundedMinor: drop.counts.refundedMinor,
     payBy: isoOrNull(terms.payBy) ?? undefined,
     checkoutUrl: state === 'unpaid' ? shop?.checkoutFor('envelope', id) : undefined,
+    refund: shop && refundView(drop.counts),
   };
 }
 
-export const envelopeViewFor = (shop: Shop, userId: string, snapshot: Snapshot<EnvelopeDrop>): Envelope =>
-  envelopeView(snapshot, Date.now(), snapshot.drop.senderId === userId ? shop : undefined);
+export const envelopeViewFor = (
+  shop: ShopState,
+  userId: string,
+  snapshot: Snapshot<EnvelopeDrop>,
+): Envelope => envelopeView(snapshot, Date.now(), snapshot.drop.senderId === userId ? shop : undefined);
 
 /** From the ledger alone, so that the shares left and the amounts always agree. */
-export function adminEnvelopeView(shop: Shop, envelope: EnvelopeDrop, now = Date.now()): AdminEnvelope {
+export function adminEnvelopeView(shop: ShopState, envelope: EnvelopeDrop, now = Date.now()): AdminEnvelope {
   const { senderId } = envelope;
   return { ...envelopeView(withoutQueue(envelope), now, shop), senderId, userId: senderId };
 }

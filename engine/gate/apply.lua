@@ -2,10 +2,10 @@
 -- Brings rows of the ledger into a gate. A ticket leaves the pending set in the step that brings in its row.
 -- ARGV: the version that the gate must be at (0 for a new drop) or else '', the builder that must hold it
 --   or else '', its lease in ms, the gate's new figures and its drop, each as JSON or '' before a builder's last
---   call, then (buyer, row record)... oldest change first
+--   call, the stamp that goes with that version, then (buyer, row record)... oldest change first
 -- Returns 1, or 0 without a change if the gate is not as expected.
-local from, builder, leaseMs, figures, drop = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5]
-local version, holder = unpack(redis.call('HMGET', gate, 'version', 'builder'))
+local from, builder, leaseMs, figures, drop, fromStamp = ARGV[1], ARGV[2], ARGV[3], ARGV[4], ARGV[5], ARGV[6]
+local version, holder, stamp = unpack(redis.call('HMGET', gate, 'version', 'builder', 'stamp'))
 
 if from == '0' then
   -- A repair loop may have got here first. No ticket of a new drop can be on its way, so open it.
@@ -14,18 +14,18 @@ if from == '0' then
   redis.call('UNLINK', holders, pending, line)
   redis.call('HSET', holders, '', '')
   redis.call('HSET', pending, '', 0)
-elseif not (version == from or holder == builder) or not hasBothHashes() then
+elseif not ((version == from and (stamp or '') == fromStamp) or holder == builder) or not hasBothHashes() then
   return 0
 end
 
 local buyers = {}
-for i = 6, #ARGV, 2 do buyers[(i - 4) / 2] = ARGV[i] end
+for i = 7, #ARGV, 2 do buyers[(i - 5) / 2] = ARGV[i] end
 if #buyers > 0 then
   local settled = redis.call('HMGET', holders, unpack(buyers))
   local queued = redis.call('HMGET', pending, unpack(buyers))
   local latest, writes, written, done, units = {}, {}, 0, {}, 0
   for i, buyer in ipairs(buyers) do
-    local row, old, ticket = ARGV[2 * i + 5], latest[buyer] or settled[i], queued[i]
+    local row, old, ticket = ARGV[2 * i + 6], latest[buyer] or settled[i], queued[i]
     local mark, id = markOf(row), idOf(row)
     if ticket and idOf(ticket) == id then done[#done + 1], units = buyer, units + numberOf(ticket) end
     -- A row that is not live never displaces another that is.

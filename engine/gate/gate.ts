@@ -1,8 +1,19 @@
 import type { Claim, Holder, Ticket } from '../../core/claim.ts';
 import { chunks } from '../../core/collections.ts';
-import { type Drop, isPaused, opensAt, type Snapshot, waitingIn } from '../../core/drop.ts';
+import {
+  type Drop,
+  hasWorkDue,
+  isPaused,
+  opensAt,
+  priceOf,
+  reservesUnits,
+  type Snapshot,
+  waitingIn,
+  withDefaults,
+} from '../../core/drop.ts';
 import type { RefusalCode } from '../../core/refusal.ts';
-import { defineScript, failed, luaIn, type Script } from '../redis/calls.ts';
+import { lastStampOf, type Mark } from '../../core/stamps.ts';
+import { corkThisTick, defineScript, failed, luaIn, type Script } from '../redis/calls.ts';
 import type { RedisClient } from '../redis/connect.ts';
 import {
   decodeRow,
@@ -26,6 +37,11 @@ const BUILD_LEASE_MS = 2000;
  * no sign that they have all been settled: another worker may have them in hand.
  */
 const HOLD_MS = 3000;
+
+/** Longer than a transaction and its sync take. If its process dies, buyers wait this long. */
+const WITHHOLD_MS = 3000;
+/** More than any drop has. */
+export const ALL_UNITS = 2 ** 31;
 
 export type GateState = {
   /** On Redis's clock. */
@@ -61,6 +77,9 @@ function decode(reply: Reply, holder: Holder): GateAnswer {
 function fieldsOf(drop: Drop): string[] {
   const figures = {
     version: drop.version,
+    stamp: lastStampOf(drop),
+    repricings: repricingsOf(drop),
+    lineFirst: Number(hasWorkDue(drop)),
     remaining: drop.remaining,
     waiting: waitingIn(drop),
     opensAt: opensAt(drop),
@@ -101,6 +120,7 @@ export class Gate {
   readonly #begin: Script<number>;
   readonly #apply: Script<number>;
   readonly #release: Script<number>;
+  readonly #withhold: Script<number>;
 
   constructor(redis: RedisClient, namespace: string) {
     this.#redis = redis;
@@ -111,6 +131,7 @@ export class Gate {
     this.#begin = gateScript(redis, 'begin');
     this.#apply = gateScript(redis, 'apply');
     this.#release = gateScript(redis, 'release');
+    this.#withhold = gateScript(redis, 'withhold');
   }
 
   #keys(dropId: string): [gate: string, holders: string, pending: string, line: string] {
@@ -119,16 +140,13 @@ export class Gate {
   }
 
   /** Undefined if the gate is not whole. */
-  async admit(
-    dropId: string,
-    tickets: Ticket[],
-    reserve: boolean,
-  ): Promise<{ answers: GateAnswer[]; left: number } | undefined> {
+  async admit(drop: Drop, tickets: Ticket[]): Promise<{ answers: GateAnswer[]; left: number } | undefined> {
     const now = Date.now();
-    const args: Reply[] = [MAX_PENDING];
+    const reserve = reservesUnits(drop);
+    const args: Reply[] = [MAX_PENDING, repricingsOf(drop)];
     for (const ticket of tickets)
       args.push(ticket.userId, encodeTicket(ticket, reserve ? ticket.quantity : 0, now));
-    const replies = await this.#admit(this.#keys(dropId), args);
+    const replies = await this.#admit(this.#keys(drop.id), args);
     if (!replies) return undefined;
     const answers = tickets.map((ticket, index): GateAnswer => {
       const reply = replies[index] as Reply;
@@ -151,19 +169,47 @@ export class Gate {
     return { now, version, remaining, queuedUnits, queuedTickets, held: now < heldUntil, holders };
   }
 
-  /** Undefined if the gate is not whole. */
-  async snapshot(dropId: string): Promise<Snapshot | undefined> {
-    const [, version, remaining, queuedUnits, queuedTickets, , , json] = await this.#peek(
+  /** Undefined if the gate is not whole. One that is `held` may have forgotten tickets. */
+  async snapshot(dropId: string): Promise<(Snapshot & { held: boolean }) | undefined> {
+    const [now, version, remaining, queuedUnits, queuedTickets, heldUntil, , json] = await this.#peek(
       this.#keys(dropId),
       ['drop'],
     );
     if (version === null || json === null) return undefined;
-    return { drop: { ...(JSON.parse(json) as Drop), remaining }, queuedUnits, queuedTickets };
+    return {
+      drop: withDefaults({ ...JSON.parse(json), remaining }),
+      queuedUnits,
+      queuedTickets,
+      held: now < heldUntil,
+    };
   }
 
-  /** Moves a gate from exactly version `from` to the drop's, in one step. From 0 it makes a new drop's gate. */
-  async advance(drop: Drop, from: number, rows: Claim[]): Promise<boolean> {
-    return this.#applyRows(drop.id, [from, '', 0, ...fieldsOf(drop)], rows);
+  /** The last commit that the gate has seen, whether or not it is whole. */
+  async mark(dropId: string): Promise<Mark> {
+    corkThisTick(this.#redis);
+    const [version, stamp] = await this.#redis.hmget(this.#keys(dropId)[0], 'version', 'stamp').catch(failed);
+    return { version: version ? Number(version) : null, stamp: stamp || null };
+  }
+
+  /** The drop as of that commit. */
+  async lastDrop(dropId: string): Promise<Drop | undefined> {
+    const json = await this.#redis.hget(this.#keys(dropId)[0], 'drop').catch(failed);
+    return json ? withDefaults(JSON.parse(json)) : undefined;
+  }
+
+  /** Makes the gate forget where it stands, so that it is built afresh. It keeps its pending tickets. */
+  async unmark(dropId: string): Promise<void> {
+    await this.#redis.hdel(this.#keys(dropId)[0], 'version', 'stamp').catch(failed);
+  }
+
+  /** Call under the drop's lock, with its version as it is stored. */
+  async withhold(dropId: string, version: number, units: number): Promise<void> {
+    await this.#withhold(this.#keys(dropId), [version, units, WITHHOLD_MS]);
+  }
+
+  /** Moves a gate from exactly the commit `from` to the drop's, in one step. From version 0 it makes a new drop's gate. */
+  async advance(drop: Drop, from: Mark & { version: number }, rows: Claim[]): Promise<boolean> {
+    return this.#applyRows(drop.id, [from.version, '', 0, ...fieldsOf(drop), from.stamp ?? ''], rows);
   }
 
   /** The same in many steps, for any number of rows, if the gate is still at `seen`. From 0 it starts afresh. */
@@ -178,9 +224,9 @@ export class Gate {
     if (!(await this.#begin(this.#keys(drop.id), [builder, BUILD_LEASE_MS, seen ?? '', ...afresh])))
       return false;
     for await (const rows of chunks) {
-      if (!(await this.#applyRows(drop.id, ['', builder, BUILD_LEASE_MS, '', ''], rows))) return false;
+      if (!(await this.#applyRows(drop.id, ['', builder, BUILD_LEASE_MS, '', '', ''], rows))) return false;
     }
-    return this.#applyRows(drop.id, ['', builder, 0, ...fieldsOf(drop)], []);
+    return this.#applyRows(drop.id, ['', builder, 0, ...fieldsOf(drop), ''], []);
   }
 
   async #applyRows(dropId: string, args: Reply[], rows: Claim[]): Promise<boolean> {
@@ -207,6 +253,12 @@ export class Gate {
   async *pendingTickets(dropId: string): AsyncGenerator<PendingTicket[]> {
     for await (const records of this.#scan(this.#keys(dropId)[2])) {
       yield records.map(([userId, record]) => decodeTicket(record, { dropId, userId }));
+    }
+  }
+
+  async *rows(dropId: string): AsyncGenerator<Claim[]> {
+    for await (const records of this.#scan(this.#keys(dropId)[1])) {
+      yield records.map(([userId, record]) => decodeRow(record, { dropId, userId }));
     }
   }
 

@@ -24,10 +24,34 @@ export function decodeTicket(record: string, holder: Holder): PendingTicket {
 }
 
 export function encodeRow(claim: Claim): string {
-  const { position, status, quantity, amountMinor, version, createdAt, payBy, reason, paidAt, reference } =
-    toClaimRow(claim);
-  const mark = status === 'waiting' ? IN_LINE : isLive(claim) ? LIVE : OVER;
+  const row = toClaimRow(claim);
+  const mark = row.status === 'waiting' ? IN_LINE : isLive(claim) ? LIVE : OVER;
   const fields = [
+    row.position,
+    row.status,
+    row.quantity,
+    row.amountMinor,
+    row.version,
+    row.createdAt,
+    row.payBy,
+    row.reason,
+    row.paidAt,
+    row.reference,
+  ];
+  // Few rows have any of these, and a gate may hold a million rows.
+  if (
+    row.chargedMinor !== null ||
+    row.refundDueMinor + row.refundDoneMinor + row.extensions > 0 ||
+    row.minQuantity > 1
+  ) {
+    fields.push(row.chargedMinor, row.refundDueMinor, row.refundDoneMinor, row.extensions, row.minQuantity);
+  }
+  return mark + claim.id + JSON.stringify(fields);
+}
+
+/** A buyer's name and the shop's metadata are not kept in the gate. */
+export function decodeRow(record: string, { dropId, userId }: Holder): Claim {
+  const [
     position,
     status,
     quantity,
@@ -38,14 +62,12 @@ export function encodeRow(claim: Claim): string {
     reason,
     paidAt,
     reference,
-  ];
-  return mark + claim.id + JSON.stringify(fields);
-}
-
-/** The fields that no result shows are not kept in the gate. */
-export function decodeRow(record: string, { dropId, userId }: Holder): Claim {
-  const [position, status, quantity, amountMinor, version, createdAt, payBy, reason, paidAt, reference] =
-    JSON.parse(record.slice(ID_LENGTH + 1));
+    chargedMinor = null,
+    refundDueMinor = 0,
+    refundDoneMinor = 0,
+    extensions = 0,
+    minQuantity = 1,
+  ] = JSON.parse(record.slice(ID_LENGTH + 1));
   const id = idOf(record);
   return toClaim({
     id,
@@ -58,7 +80,12 @@ export function decodeRow(record: string, { dropId, userId }: Holder): Claim {
     amountMinor,
     position,
     payBy,
-    extensions: 0,
+    extensions,
+    chargedMinor,
+    metadata: null,
+    refundDueMinor,
+    refundDoneMinor,
+    minQuantity,
     paidAt,
     reference,
     version,

@@ -11,11 +11,13 @@ const FLUSH_MS = 200;
 export class Watchlist {
   readonly #redis: RedisClient;
   readonly #key: string;
+  readonly #gatedKey: string;
   readonly #unsent = new Set<string>();
 
   constructor(redis: RedisClient, namespace: string) {
     this.#redis = redis;
     this.#key = `${namespace}:watchlist`;
+    this.#gatedKey = `${namespace}:gated`;
   }
 
   addNow(dropIds: string[]): void {
@@ -30,6 +32,19 @@ export class Watchlist {
   #flush(): void {
     this.addNow([...this.#unsent]);
     this.#unsent.clear();
+  }
+
+  /** Notes drops as having a gate. A ledger that loses a whole drop could not name it any more. */
+  async addGated(dropIds: string[]): Promise<void> {
+    if (dropIds.length > 0) await this.#redis.sadd(this.#gatedKey, dropIds).catch(failed);
+  }
+
+  async removeGated(dropIds: string[]): Promise<void> {
+    if (dropIds.length > 0) await this.#redis.srem(this.#gatedKey, dropIds).catch(failed);
+  }
+
+  gated(): Promise<string[]> {
+    return this.#redis.smembers(this.#gatedKey).catch(failed);
   }
 
   /** Unlike `take`, this leaves them on the list. */

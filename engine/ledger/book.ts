@@ -1,9 +1,10 @@
 import type { EventType } from '../../core/api/operations.ts';
 import { type Claim, type ClaimStatus, holdsUnits } from '../../core/claim.ts';
-import { type Drop, isRehearsal } from '../../core/drop.ts';
+import { type Drop, isRehearsal, type SaleDrop } from '../../core/drop.ts';
 import { newId } from '../../core/ids.ts';
 import { mayTransition, type Transition, transitions } from '../../core/phases.ts';
 import { iso } from '../../core/time.ts';
+import { addAttempts, type Attempts, scopeOf } from '../../db/attempts.ts';
 import { insertChanges, type NewChange } from '../../db/changes.ts';
 import { insertClaims, updateClaims } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
@@ -11,13 +12,13 @@ import { insertDrops, updateDrops } from '../../db/drops.ts';
 import { type EventRow, insertEvents } from '../../db/events.ts';
 import type { Group } from '../../db/groups.ts';
 import { insertMovements, type MovementRow, toMovement } from '../../db/movements.ts';
-import type { Shop } from './shop.ts';
+import type { ShopState } from './shop.ts';
 
 /** What one transaction did to one drop. */
 export type DropChange = {
   drop: Drop;
   /** Null for a drop that this transaction made. */
-  before: Pick<Drop, 'version' | 'remaining' | 'phase'> | null;
+  before: Pick<Drop, 'version' | 'stamps' | 'remaining' | 'phase'> | null;
   claims: Map<string, Claim>;
 };
 
@@ -44,18 +45,20 @@ function addToTotals(drop: Drop, claim: Claim, sign: 1 | -1): void {
  */
 export class Book {
   readonly trx: Db;
-  readonly now = Date.now();
+  readonly now: number;
   readonly drops: Map<string, Drop>;
   readonly groups: Map<string, Group>;
   readonly changes = new Map<string, DropChange>();
-  readonly shop: Shop;
+  readonly shop: ShopState;
   /** Claims not yet written, by id, each with the status that is stored for it, if any is. */
   readonly #unwritten = new Map<string, { claim: Claim; was: ClaimStatus | undefined }>();
   readonly #events: EventRow[] = [];
   readonly #movements: MovementRow[] = [];
   readonly #history: NewChange[] = [];
+  readonly #attempts: Attempts[] = [];
 
-  constructor(trx: Db, shop: Shop, drops: Map<string, Drop>, groups: Map<string, Group>) {
+  constructor(trx: Db, shop: ShopState, drops: Map<string, Drop>, groups: Map<string, Group>) {
+    this.now = shop.now;
     this.trx = trx;
     this.shop = shop;
     this.drops = drops;
@@ -71,8 +74,8 @@ export class Book {
   markChanged(drop: Drop): DropChange {
     let change = this.changes.get(drop.id);
     if (!change) {
-      const { version, remaining, phase } = drop;
-      change = { drop, before: { version, remaining, phase }, claims: new Map() };
+      const { version, stamps, remaining, phase } = drop;
+      change = { drop, before: { version, stamps, remaining, phase }, claims: new Map() };
       this.changes.set(drop.id, change);
       drop.version++;
       drop.updatedAt = this.now;
@@ -80,7 +83,7 @@ export class Book {
     return change;
   }
 
-  /** The only way in which a stored drop's phase changes. */
+  /** How a drop's phase changes. */
   transition(drop: Drop, name: Transition): void {
     if (!mayTransition(drop, name)) throw new Error(`${drop.id} cannot ${name} while it is ${drop.phase}`);
     this.markChanged(drop);
@@ -122,11 +125,20 @@ export class Book {
       currency: drop.terms.currency,
       reference: null,
       reason: null,
+      billedMinor: null,
+      refundedAt: null,
+      refundReference: null,
       ...line,
     };
     if (!isRehearsal(drop)) this.#movements.push(row);
     if (event) this.addEvent(drop, event, () => toMovement(row));
     return row;
+  }
+
+  /** Counts an order that its buyer has let go of, or with -1 takes that back. */
+  countLetGo(sale: SaleDrop, userId: string, letGo: 1 | -1): void {
+    sale.counts.letGo += letGo;
+    this.#attempts.push({ scope: scopeOf(sale), userId, letGo });
   }
 
   /** Who changed what, for the operators' history. */
@@ -145,6 +157,7 @@ export class Book {
     this.#unwritten.clear();
     await updateClaims(this.trx, changed);
     await insertClaims(this.trx, created);
+    await addAttempts(this.trx, this.#attempts.splice(0));
   }
 
   async write(): Promise<void> {
@@ -156,7 +169,7 @@ export class Book {
     await updateDrops(
       this.trx,
       changes.flatMap(({ drop, before }) =>
-        before ? { drop, taken: before.remaining - drop.remaining } : [],
+        before ? { drop, taken: before.remaining - drop.remaining, was: before.version } : [],
       ),
     );
     await this.writeClaims();

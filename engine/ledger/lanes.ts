@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LRUCache } from 'lru-cache';
 import { Batcher } from '../../core/batcher.ts';
 import { unique } from '../../core/collections.ts';
 import { isLockTimeout } from '../../db/errors.ts';
@@ -7,13 +6,16 @@ import type { Locking } from '../../db/table.ts';
 import { isOutage } from '../outages.ts';
 import type { Book } from './book.ts';
 import type { Ledger } from './ledger.ts';
+import { LedgerBehind } from './stuck.ts';
 
 /** More locked drops than this are taken for another batch's, and tried again together once it has committed. */
 const MANY_LOCKED = 4;
 const ROUNDS = 5;
 const ROUND_PAUSE_MS = 10;
-/** A drop whose work has failed stays out of shared transactions this long, unless its work succeeds before. */
-const APART_MS = 10_000;
+
+/** Whether a failure may lie with one drop, rather than with MySQL. */
+const isDropsOwn = (error: unknown): boolean =>
+  !isOutage(error) || isLockTimeout(error) || error instanceof LedgerBehind;
 
 type Options<Item> = {
   /** Whether servers must see the change at once. Without it they do within half a second. */
@@ -37,13 +39,19 @@ export class Lanes<Item extends { dropId: string }, Out> {
   readonly #work: ItemWork<Item, Out>;
   readonly #options: Options<Item>;
   readonly #lanes = new Map<string, { batcher: Batcher<Item, Out>; open: number }>();
-  /** The drops whose lane failed, each with its error. */
-  readonly #failing = new LRUCache<string, Error>({ max: 10_000, ttl: APART_MS });
+  readonly #name: string;
 
-  constructor(ledger: Ledger, work: ItemWork<Item, Out>, options: Options<Item> = {}) {
+  constructor(ledger: Ledger, name: string, work: ItemWork<Item, Out>, options: Options<Item> = {}) {
     this.#ledger = ledger;
+    this.#name = name;
     this.#work = work;
     this.#options = options;
+  }
+
+  /** For how long the drop's lane has been failing, if it has. */
+  stuckForMs(dropId: string): number | undefined {
+    const failure = this.#ledger.stuck.get(this.#name, dropId);
+    return failure && performance.now() - failure.since;
   }
 
   /** Whether the drop has work under way in a lane of its own. */
@@ -57,7 +65,7 @@ export class Lanes<Item extends { dropId: string }, Out> {
    */
   async run(items: Item[]): Promise<Promise<Out>[]> {
     const outcomes = new Map<Item, Promise<Out>>();
-    let rest = items.filter(({ dropId }) => !this.isBusy(dropId) && !this.#failing.has(dropId));
+    let rest = items.filter(({ dropId }) => !this.isBusy(dropId) && this.stuckForMs(dropId) === undefined);
     try {
       for (let round = 1; rest.length > 0; round++) {
         for (const [item, outcome] of await this.#commit(rest, 'skip')) outcomes.set(item, outcome);
@@ -66,9 +74,16 @@ export class Lanes<Item extends { dropId: string }, Out> {
         await sleep(ROUND_PAUSE_MS);
       }
     } catch (error) {
-      if (isOutage(error) && !isLockTimeout(error) && outcomes.size === 0) throw error;
+      if (!isDropsOwn(error) && outcomes.size === 0) throw error;
     }
     return items.map((item) => outcomes.get(item) ?? this.runAlone(item));
+  }
+
+  /** The same for a batch in which some items were not found. Those all get the one answer of `otherwise`. */
+  async runFound(items: (Item | undefined)[], otherwise: () => Promise<Out>): Promise<Promise<Out>[]> {
+    const outcomes = (await this.run(items.filter((item) => item !== undefined))).values();
+    let missing: Promise<Out> | undefined;
+    return items.map((item) => (item ? (outcomes.next().value as Promise<Out>) : (missing ??= otherwise())));
   }
 
   /** In the drop's own lane, where it shares a transaction only with other items of that drop. */
@@ -85,23 +100,24 @@ export class Lanes<Item extends { dropId: string }, Out> {
 
   async #runLane(dropId: string, items: Item[]): Promise<Promise<Out>[]> {
     // A lock that has outlasted one wait is not waited for again: each wait takes a connection from the others.
-    const earlier = this.#failing.get(dropId);
-    const outcomes = await this.#commit(items, earlier && isLockTimeout(earlier) ? 'skip' : 'wait').catch(
-      (error: Error) => {
-        if (!isOutage(error) || isLockTimeout(error)) this.#failing.set(dropId, error);
-        throw error;
-      },
-    );
-    if (outcomes.size === 0) throw earlier;
-    this.#failing.delete(dropId);
-    return [...outcomes.values()];
+    const { stuck } = this.#ledger;
+    const earlier = stuck.get(this.#name, dropId);
+    const startedAt = performance.now();
+    try {
+      const outcomes = await this.#commit(items, earlier && isLockTimeout(earlier.error) ? 'fail' : 'wait');
+      stuck.succeeded(this.#name, dropId);
+      return [...outcomes.values()];
+    } catch (error) {
+      if (isDropsOwn(error)) stuck.failed(this.#name, dropId, error as Error, startedAt);
+      throw error;
+    }
   }
 
   /** The outcomes of the items whose drops it could lock. */
   async #commit(items: Item[], locking: Locking): Promise<Map<Item, Promise<Out>>> {
     const dropIds = items.map(({ dropId }) => dropId);
     const { value, changes } = await this.#ledger.commit(dropIds, locking, async (book, attempt) => {
-      const done = items.filter(({ dropId }) => locking === 'wait' || book.drops.has(dropId));
+      const done = items.filter(({ dropId }) => locking !== 'skip' || book.drops.has(dropId));
       return { done, outs: done.length > 0 ? await this.#work(book, done, attempt) : [] };
     });
     const synced = this.#ledger.sync(changes, this.#options.atOnce ?? true);

@@ -1,65 +1,133 @@
-import { within } from '../../core/deadline.ts';
-import type { EngineSettings } from '../../core/settings.ts';
+import { type EngineSettings, OFF } from '../../core/settings.ts';
 import type { Db } from '../../db/connect.ts';
-import { readShopLinks, type ShopLinks, saveShopLinks } from '../../db/shop.ts';
-import type { Log } from '../log.ts';
+import {
+  readShop,
+  saveHeartbeat,
+  saveNoWebhook,
+  saveShopLinks,
+  type ShopLinks,
+  type ShopRow,
+} from '../../db/shop.ts';
 
-const FRESH_MS = 1000;
-/** A MySQL that is down does not hold up the start. */
-const DECLARE_MS = 1000;
+export const BEAT_MS = 500;
+/** Servers beat three times as often, so a longer silence means that none could take the shop's notices. */
+const SILENCE_MS = 1500;
+const GRACE_MS = { least: 5000, most: 300_000 };
 
-/**
- * Whether the shop has a checkout and takes events. Servers declare the first and workers the second, and a
- * process that lacks a setting follows them. Otherwise a preload from a laptop would make sales that nobody
- * has to pay for, and a server would keep payments from the shop.
- */
-export class Shop {
-  readonly #db: Db;
-  readonly #log: Log;
-  readonly #own: ShopLinks;
-  #links: ShopLinks;
-  #freshUntil = 0;
+/** How long the shop's retries are waited for. One that backs off by doubling comes within the outage's own length. */
+export const graceAfter = (outageMs: number): number =>
+  Math.min(Math.max(outageMs, GRACE_MS.least), GRACE_MS.most);
 
-  constructor(db: Db, settings: EngineSettings, log: Log) {
-    this.#db = db;
-    this.#log = log;
-    this.#links = this.#own = {
-      checkoutUrl: settings.SECKILL_CHECKOUT_URL ?? null,
-      sendsEvents: Boolean(settings.SECKILL_WEBHOOK_URL),
-    };
+/** What all processes must agree on, as MySQL had it at one moment. */
+export class ShopState {
+  readonly #row: ShopRow;
+
+  constructor(row: ShopRow) {
+    this.#row = row;
   }
 
-  async declare(link: keyof ShopLinks): Promise<void> {
-    const saved = saveShopLinks(this.#db, { [link]: this.#own[link] }).catch((err: unknown) =>
-      this.#log.warn({ err, link }, 'A setting was not declared to the other processes'),
-    );
-    await within(DECLARE_MS, saved, undefined);
+  /** MySQL's clock. Deadlines go by it, so no process's own can move them. */
+  get now(): number {
+    return this.#row.now;
   }
 
+  /** Until a worker has said that there is no webhook, events are kept for one that may yet start. */
   get sendsEvents(): boolean {
-    return this.#links.sendsEvents;
+    return this.#row.sendsEvents !== false;
   }
 
   get hasCheckout(): boolean {
-    return this.#links.checkoutUrl !== null;
+    return this.#row.checkoutUrl !== null;
+  }
+
+  /** An order may expire only if a server could have taken its payment when it fell due. */
+  get servedUntil(): number {
+    return this.#row.servedAt ?? this.now;
+  }
+
+  get graceUntil(): number {
+    return this.#row.graceUntil ?? 0;
+  }
+
+  /** Whether there is an outage, or one has just ended. */
+  get isRecovering(): boolean {
+    return this.now - this.servedUntil > SILENCE_MS || this.now < this.graceUntil;
   }
 
   /** Where a buyer pays for an order or an envelope, if the shop has a checkout. */
   checkoutFor(name: 'order' | 'envelope', id: string): string | undefined {
-    if (!this.#links.checkoutUrl) return undefined;
-    const url = new URL(this.#links.checkoutUrl);
+    if (!this.#row.checkoutUrl) return undefined;
+    const url = new URL(this.#row.checkoutUrl);
     url.searchParams.set(name, id);
     return url.href;
   }
+}
 
-  /** Every transaction begins with this. */
-  async refresh(trx: Db): Promise<void> {
-    if (performance.now() < this.#freshUntil) return;
-    const declared = await readShopLinks(trx);
-    this.#links = {
-      checkoutUrl: this.#own.checkoutUrl ?? declared.checkoutUrl,
-      sendsEvents: this.#own.sendsEvents || declared.sendsEvents,
+/**
+ * The checkout and the webhook belong to the deployment, not to a process. A server or worker that has the setting
+ * declares it to the others, and one that lacks it follows them. Only the setting `off` takes one away.
+ */
+export class Shop {
+  /** As of the last read. */
+  state: ShopState;
+  readonly #db: Db;
+  readonly #own: Partial<ShopLinks>;
+  #hasDeclared = false;
+  #clockOffsetMs = 0;
+
+  constructor(
+    db: Db,
+    { SECKILL_CHECKOUT_URL: checkoutUrl, SECKILL_WEBHOOK_URL: webhookUrl }: EngineSettings,
+  ) {
+    this.#db = db;
+    this.#own = {
+      ...(checkoutUrl && { checkoutUrl: checkoutUrl === OFF ? null : checkoutUrl }),
+      ...(webhookUrl && { sendsEvents: webhookUrl !== OFF }),
     };
-    this.#freshUntil = performance.now() + FRESH_MS;
+    this.state = this.#stateOf({
+      now: Date.now(),
+      checkoutUrl: null,
+      sendsEvents: null,
+      servedAt: null,
+      graceUntil: null,
+    });
+  }
+
+  /** MySQL's time, as near as this process can tell without asking. */
+  now(): number {
+    return Date.now() + this.#clockOffsetMs;
+  }
+
+  async read(db = this.#db): Promise<ShopState> {
+    const askedAt = Date.now();
+    const row = await readShop(db);
+    // Any time between the question and the answer fits a clock that is right.
+    this.#clockOffsetMs = Math.min(row.now - askedAt, 0) + Math.max(row.now - Date.now(), 0);
+    return (this.state = this.#stateOf(row));
+  }
+
+  /**
+   * A server or worker calls this from its start and then twice a second. It declares the process's settings, once
+   * MySQL lets it. A server also shows by it that it can take notices, and starts the grace after an outage.
+   */
+  async beat(role: 'server' | 'worker'): Promise<void> {
+    const row = await readShop(this.#db);
+    await this.#declare(role, row);
+    const silentMs = row.now - (row.servedAt ?? row.now);
+    if (role === 'server')
+      await saveHeartbeat(this.#db, silentMs > SILENCE_MS ? row.now + graceAfter(silentMs) : null);
+    await this.read();
+  }
+
+  async #declare(role: 'server' | 'worker', row: ShopRow): Promise<void> {
+    // A restore can take a declaration away, which leaves the row as if there had never been one.
+    const isDue = !this.#hasDeclared || (row.sendsEvents === null && this.#own.sendsEvents !== undefined);
+    if (isDue && Object.keys(this.#own).length > 0) await saveShopLinks(this.#db, this.#own);
+    if (role === 'worker' && row.sendsEvents === null) await saveNoWebhook(this.#db);
+    this.#hasDeclared = true;
+  }
+
+  #stateOf(row: ShopRow): ShopState {
+    return new ShopState({ ...row, ...this.#own });
   }
 }

@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { hostname } from 'node:os';
 import { within } from '../../core/deadline.ts';
 import type { Engine } from '../engine.ts';
-import { defineScript, luaIn, type Script } from '../redis/calls.ts';
+import type { StuckDrop, StuckDrops } from '../ledger/stuck.ts';
+import { defineScript, failed, luaIn, type Script } from '../redis/calls.ts';
 
 const REPORT_EVERY_MS = 1000;
 /** A process that has been silent this long has died or frozen. */
@@ -18,7 +19,27 @@ export type Report<Figures> = {
   heapBytes: number;
   busySeconds: number;
   figures: Figures;
+  /** A process of an earlier release reports none. */
+  stuck?: StuckDrop[];
 };
+
+const keysOf = (namespace: string): [reports: string, expiries: string] => [
+  `${namespace}:{roster}:reports`,
+  `${namespace}:{roster}:expiries`,
+];
+
+/** For each drop that some running process cannot change, the longest such trouble. */
+export function stuckDropsIn(reports: Report<unknown>[]): Map<string, StuckDrop> {
+  const all = reports.flatMap(({ stopped, stuck = [] }) => (stopped ? [] : stuck));
+  return new Map(all.sort((a, b) => a.forMs - b.forMs).map((stuck) => [stuck.dropId, stuck]));
+}
+
+/** For a process that leaves no report of its own. */
+export async function readReports({ redis, namespace }: Engine): Promise<Report<unknown>[]> {
+  return (await redis.hvals(keysOf(namespace)[0]).catch(failed)).map(
+    (report) => JSON.parse(report) as Report<unknown>,
+  );
+}
 
 /**
  * Every process leaves a report in Redis each second, so that any server can speak for all. Under pm2 the
@@ -29,14 +50,20 @@ export class Roster<Figures = undefined> {
   readonly #role: Report<Figures>['role'];
   readonly #figures: () => Promise<Figures>;
   readonly #keys: string[];
+  readonly #stuck: StuckDrops;
   readonly #report: Script<string[]>;
   readonly #timer: NodeJS.Timeout;
   #stopped = false;
 
-  constructor({ redis, namespace }: Engine, role: Report<Figures>['role'], figures: () => Promise<Figures>) {
+  constructor(
+    { redis, namespace, ledger }: Engine,
+    role: Report<Figures>['role'],
+    figures: () => Promise<Figures>,
+  ) {
     this.#role = role;
     this.#figures = figures;
-    this.#keys = [`${namespace}:{roster}:reports`, `${namespace}:{roster}:expiries`];
+    this.#keys = keysOf(namespace);
+    this.#stuck = ledger.stuck;
     this.#report = defineScript(redis, 'report', luaIn('report.lua', import.meta.url));
     this.#timer = setInterval(() => void this.#tell(), REPORT_EVERY_MS).unref();
     void this.#tell();
@@ -52,6 +79,7 @@ export class Roster<Figures = undefined> {
       heapBytes: heapUsed,
       busySeconds: performance.eventLoopUtilization().active / 1000,
       figures: await this.#figures(),
+      stuck: this.#stuck.report(),
     };
   }
 

@@ -9,7 +9,10 @@ import type { Engine } from '../engine.ts';
 
 /** The name under which the admin token's changes are recorded. */
 export const ADMIN_TOKEN_NAME = 'admin-token';
-export const KEY_PREFIX = 'sk_';
+/** Release 0.1.0 takes an `sk_` key of a role that it does not know for a shop's. So a monitor's key starts otherwise. */
+const prefixFor = (role: Role): string => (role === 'monitor' ? 'mk_' : 'sk_');
+
+export const looksLikeKey = (token: string): boolean => /^[sm]k_/.test(token);
 
 /** A key is 256 random bits, so a fast hash protects it as well as a slow one would. */
 export const hashOfKey = (key: string): string => hash('sha256', key);
@@ -24,7 +27,7 @@ export async function createKey(
   if (!/^[\p{L}\p{N}][\p{L}\p{N}._@-]{0,63}$/u.test(name) || name === ADMIN_TOKEN_NAME) {
     return refuse('invalid', null, 'bad_key_name', { reserved: ADMIN_TOKEN_NAME });
   }
-  const key = KEY_PREFIX + randomBytes(32).toString('base64url');
+  const key = prefixFor(role) + randomBytes(32).toString('base64url');
   return transact(engine.db, async (trx) => {
     // A revoked key keeps its name, so that the history stays unambiguous.
     if ((await readKeys(trx)).some((other) => other.name === name)) {

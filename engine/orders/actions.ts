@@ -1,4 +1,4 @@
-import { Order, Payment } from '../../core/api/orders.ts';
+import { type Order, OrderPayment } from '../../core/api/orders.ts';
 import { Batcher } from '../../core/batcher.ts';
 import { isLive, isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, groupBy } from '../../core/collections.ts';
@@ -9,65 +9,54 @@ import { claimsById } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
 import { type MovementRow, movementsFor } from '../../db/movements.ts';
 import type { Engine } from '../engine.ts';
+import type { Gate } from '../gate/gate.ts';
 import type { Book } from '../ledger/book.ts';
 import { Lanes } from '../ledger/lanes.ts';
-import { takePayment } from '../payments/payments.ts';
-import { moveOrder, orderView } from './orders.ts';
+import { cancelOrder, forBuyer, orderView } from './orders.ts';
+import { type Notice, pay, prepareRevivals } from './paying.ts';
+import { noSuchOrder } from './search.ts';
+
+const MAX_EXTENSION_SECONDS = 3600;
+/** A shop that asks for the whole hour is not refused because its clock is ahead. */
+const CLOCK_TOLERANCE_MS = 60_000;
 
 export type OrderAction = { orderId: string } & (
-  | { type: 'pay'; payment: Payment }
-  | { type: 'extend' | 'cancel'; operator: string }
+  | { type: 'pay'; payment: OrderPayment }
+  | { type: 'extend'; operator: string; until?: string }
+  | { type: 'cancel'; operator: string }
   | { type: 'withdraw'; userId: string }
 );
 
 const wrongStatus = ({ status }: OrderClaim): Refusal => refuse('conflict', null, 'order_status', { status });
 
-function pay(
+/** An operator may cancel any live order. A buyer may cancel one that is unpaid, which counts as an attempt. */
+function cancel(book: Book, sale: SaleDrop, order: OrderClaim, operator?: string): OrderClaim | Refusal {
+  const { status } = order;
+  if (status === 'cancelled') return order;
+  if (operator ? !isLive(order) : status !== 'unpaid') return wrongStatus(order);
+  const fields = { status: { from: status, to: 'cancelled' } };
+  if (operator) book.addHistory({ operator, action: 'cancel', subject: `order:${order.id}`, fields });
+  else book.countLetGo(sale, order.userId, 1);
+  return cancelOrder(book, sale, order);
+}
+
+/** Holds the order `until` then, or doubles its window. It does so once, and never shortens it. */
+function extend(
   book: Book,
   sale: SaleDrop,
   order: OrderClaim,
-  payment: Payment,
-  movements: MovementRow[],
+  operator: string,
+  until?: string,
 ): OrderClaim | Refusal {
-  const closed = order.paidAt !== null ? 'duplicate' : isLive(order) ? undefined : 'late';
-  const bill = {
-    claimId: order.id,
-    userId: order.userId,
-    amountMinor: order.amountMinor,
-    closed,
-    movements,
-  } as const;
-  const outcome = takePayment(book, sale, bill, payment);
-  if (outcome instanceof Refusal) return outcome;
-  return outcome === 'paid'
-    ? moveOrder(book, sale, order, { status: 'paid', paidAt: book.now, reference: payment.reference })
-    : order;
-}
-
-/** An operator may cancel any live order, and a buyer one that is unpaid. */
-function cancel(book: Book, sale: SaleDrop, order: OrderClaim, operator?: string): OrderClaim | Refusal {
-  const { status, id: claimId, userId, amountMinor, reference } = order;
-  if (status === 'cancelled') return order;
-  if (operator ? !isLive(order) : status !== 'unpaid') return wrongStatus(order);
-  const cancelled = moveOrder(book, sale, order, { status: 'cancelled' });
-  if (status === 'paid') {
-    book.addStatementLine(
-      sale,
-      { type: 'refund_due', claimId, userId, amountMinor, reference, reason: 'cancelled' },
-      'payment.refund_due',
-    );
-  }
-  const fields = { status: { from: status, to: 'cancelled' } };
-  if (operator) book.addHistory({ operator, action: 'cancel', subject: `order:${order.id}`, fields });
-  return cancelled;
-}
-
-/** Doubles the payment window, once. */
-function extend(book: Book, sale: SaleDrop, order: OrderClaim, operator: string): OrderClaim | Refusal {
   if (order.status !== 'unpaid') return wrongStatus(order);
-  if (order.extensions > 0) return order;
   const from = order.payBy as number;
-  const to = from + (from - order.createdAt);
+  const to = until ? Date.parse(until) : from + (from - order.createdAt);
+  if (until && to > book.now + MAX_EXTENSION_SECONDS * 1000 + CLOCK_TOLERANCE_MS) {
+    return refuse('invalid', 'until', 'too_far_ahead', { seconds: MAX_EXTENSION_SECONDS });
+  }
+  if (to <= from) return order;
+  if (order.extensions > 0)
+    return until ? refuse('conflict', null, 'extended_before', { payBy: iso(from) }) : order;
   book.addHistory({
     operator,
     action: 'extend',
@@ -82,50 +71,58 @@ async function ordersOf(db: Db, actions: OrderAction[]): Promise<Map<string, Ord
   return byId((await claimsById(db, ids)).filter(isOrder));
 }
 
-async function applyActions(book: Book, actions: OrderAction[]): Promise<(Order | Refusal)[]> {
+async function applyActions(gate: Gate, book: Book, actions: OrderAction[]): Promise<(Order | Refusal)[]> {
   const orders = await ordersOf(book.trx, actions);
   const subjects = [...orders.values()].map(({ id, dropId }) => ({ dropId, claimId: id }));
-  const movements = groupBy(await movementsFor(book.trx, subjects), ({ claimId }) => claimId);
+  const lines = groupBy(await movementsFor(book.trx, subjects), ({ claimId }) => claimId);
+  function noticeOf(order: OrderClaim, payment: OrderPayment): Notice {
+    if (!lines.has(order.id)) lines.set(order.id, []);
+    return { order, payment, lines: lines.get(order.id) as MovementRow[] };
+  }
+  const notices = actions.flatMap((action) => {
+    const order = orders.get(action.orderId);
+    return order && book.drops.has(order.dropId) && action.type === 'pay'
+      ? noticeOf(order, action.payment)
+      : [];
+  });
+  const revive = await prepareRevivals(gate, book, notices);
+
+  function apply(sale: SaleDrop, order: OrderClaim, action: OrderAction): [OrderClaim, Refusal?] {
+    if (action.type === 'pay') return pay(book, sale, noticeOf(order, action.payment), revive);
+    const outcome =
+      action.type === 'extend'
+        ? extend(book, sale, order, action.operator, action.until)
+        : cancel(book, sale, order, action.type === 'cancel' ? action.operator : undefined);
+    return outcome instanceof Refusal ? [order, outcome] : [outcome];
+  }
 
   return actions.map((action) => {
-    let order = orders.get(action.orderId);
-    const sale = order && (book.drops.get(order.dropId) as SaleDrop | undefined);
-    if (!order || !sale || (action.type === 'withdraw' && action.userId !== order.userId))
+    const before = orders.get(action.orderId);
+    const sale = before && (book.drops.get(before.dropId) as SaleDrop | undefined);
+    if (!before || !sale || (action.type === 'withdraw' && action.userId !== before.userId))
       return noSuch('order');
-    // The deadline counts, not whether the expiry loop has come by yet.
-    if (order.status === 'unpaid' && (order.payBy as number) <= book.now) {
-      orders.set(order.id, (order = moveOrder(book, sale, order, { status: 'expired' })));
-    }
-
-    let outcome: OrderClaim | Refusal;
-    if (action.type === 'pay') {
-      const lines = movements.get(order.id) ?? [];
-      movements.set(order.id, lines);
-      outcome = pay(book, sale, order, action.payment, lines);
-    } else if (action.type === 'extend') {
-      outcome = extend(book, sale, order, action.operator);
-    } else {
-      outcome = cancel(book, sale, order, action.type === 'cancel' ? action.operator : undefined);
-    }
-    if (outcome instanceof Refusal) return outcome;
-    orders.set(outcome.id, outcome);
-    return orderView(book.shop, sale, outcome);
+    const [order, refusal] = apply(sale, before, action);
+    orders.set(order.id, order);
+    if (refusal) return refusal;
+    const view = orderView(book.shop, sale, order);
+    return action.type === 'withdraw' ? forBuyer(view) : view;
   });
 }
 
 /** Payments, cancellations and extensions, batched like claims. Each is safe to repeat. */
 export function orderActions(engine: Engine): Batcher<OrderAction, Order | Refusal> {
-  const lanes = new Lanes<OrderAction & { dropId: string }, Order | Refusal>(engine.ledger, applyActions);
+  const lanes = new Lanes<OrderAction & { dropId: string }, Order | Refusal>(
+    engine.ledger,
+    'orders',
+    (book, actions) => applyActions(engine.gate, book, actions),
+  );
   return new Batcher(async (actions) => {
     // An order never moves to another sale, so this read needs no lock.
     const orders = await ordersOf(engine.db, actions);
-    const known = actions.flatMap((action) => {
+    const located = actions.map((action) => {
       const order = orders.get(action.orderId);
-      return order ? { ...action, dropId: order.dropId } : [];
+      return order && { ...action, dropId: order.dropId };
     });
-    const outcomes = (await lanes.run(known)).values();
-    return actions.map(({ orderId }) =>
-      orders.has(orderId) ? (outcomes.next().value as Promise<Order | Refusal>) : noSuch('order'),
-    );
+    return lanes.runFound(located, () => noSuchOrder(engine));
   });
 }

@@ -1,12 +1,14 @@
 // What an order is, and how it moves on.
 import type { Order } from '../../core/api/orders.ts';
 import type { Claim, OrderClaim, Ticket } from '../../core/claim.ts';
-import { type SaleDrop, withoutKind } from '../../core/drop.ts';
+import { payWindowOf, type SaleDrop, withoutKind } from '../../core/drop.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
 import { Book } from '../ledger/book.ts';
-import type { Shop } from '../ledger/shop.ts';
+import type { ShopState } from '../ledger/shop.ts';
+import { refundView } from '../payments/refunds.ts';
 
-export function orderView(shop: Shop, sale: SaleDrop, order: OrderClaim): Order {
+/** As the shop sees it. A buyer's view is this without `metadata`. */
+export function orderView(shop: ShopState, sale: SaleDrop, order: OrderClaim): Order {
   return {
     id: order.id,
     saleId: withoutKind(sale.id),
@@ -22,8 +24,13 @@ export function orderView(shop: Shop, sale: SaleDrop, order: OrderClaim): Order 
     checkoutUrl: order.status === 'unpaid' ? shop.checkoutFor('order', order.id) : undefined,
     paidAt: isoOrNull(order.paidAt) ?? undefined,
     reference: order.reference ?? undefined,
+    chargedMinor: order.chargedMinor ?? undefined,
+    refund: refundView(order),
+    metadata: order.metadata === null ? undefined : JSON.parse(order.metadata),
   };
 }
+
+export const forBuyer = ({ metadata: _shopsOwn, ...order }: Order): Order => order;
 
 /** Makes an order with a fresh payment window. Someone whose turn has come brings their position, and their claim if it is stored. */
 export function placeOrder(
@@ -32,7 +39,8 @@ export function placeOrder(
   { id, dropId, userId, name, quantity }: Ticket,
   turn?: { position: number; before: Claim | undefined },
 ): OrderClaim {
-  const { priceMinor, payWithinSeconds } = sale.terms;
+  const { priceMinor } = sale.terms;
+  const payWithinSeconds = payWindowOf(sale, book.shop.hasCheckout);
   const payBy = payWithinSeconds === null ? null : book.now + payWithinSeconds * 1000;
   const order = book.saveClaim<OrderClaim>(
     sale,
@@ -48,6 +56,10 @@ export function placeOrder(
       extensions: 0,
       paidAt: null,
       reference: null,
+      chargedMinor: null,
+      metadata: null,
+      refundDueMinor: 0,
+      refundDoneMinor: 0,
       position: turn?.position ?? null,
       createdAt: book.now,
     },
@@ -68,4 +80,22 @@ export function moveOrder(
   const order = book.saveClaim<OrderClaim>(sale, { ...before, ...changes }, before);
   book.addEvent(sale, `order.${changes.status}`, () => orderView(book.shop, sale, order));
   return order;
+}
+
+/** What was paid for it becomes a refund due. */
+export function cancelOrder(book: Book, sale: SaleDrop, order: OrderClaim): OrderClaim {
+  const { id: claimId, userId, reference, status } = order;
+  const amountMinor = status === 'paid' ? (order.chargedMinor ?? order.amountMinor) : 0;
+  const cancelled = moveOrder(book, sale, order, {
+    status: 'cancelled',
+    refundDueMinor: order.refundDueMinor + amountMinor,
+  });
+  if (status === 'paid') {
+    book.addStatementLine(
+      sale,
+      { type: 'refund_due', claimId, userId, amountMinor, reference, reason: 'cancelled' },
+      'payment.refund_due',
+    );
+  }
+  return cancelled;
 }

@@ -3,27 +3,45 @@ import { Order } from '../../core/api/orders.ts';
 import { isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, unique } from '../../core/collections.ts';
 import { type SaleDrop, withKind } from '../../core/drop.ts';
-import { noSuch, type Refusal } from '../../core/refusal.ts';
+import { noSuch, Refusal } from '../../core/refusal.ts';
 import { claimsById, listOrders, type OrderFilter } from '../../db/claims.ts';
-import { readDrops } from '../../db/drops.ts';
+import { readable, readDropRows, readDrops } from '../../db/drops.ts';
 import type { Engine } from '../engine.ts';
-import { orderView } from './orders.ts';
+import { forBuyer, orderView } from './orders.ts';
 
 export type OrderSearch = Omit<OrderFilter, 'dropId'> & { saleId?: string };
 
 /** A rehearsal's orders show only to someone who asks for that very sale. */
 async function viewsOf(engine: Engine, orders: OrderClaim[], rehearsals: boolean): Promise<Order[]> {
-  const sales = byId((await readDrops(engine.db, unique(orders.map(({ dropId }) => dropId)))) as SaleDrop[]);
+  const sales = byId(
+    readable(await readDropRows(engine.db, unique(orders.map(({ dropId }) => dropId)))) as SaleDrop[],
+  );
   return orders.flatMap((order) => {
     const sale = sales.get(order.dropId);
-    return sale && (rehearsals || !sale.terms.rehearsal) ? orderView(engine.shop, sale, order) : [];
+    return sale && (rehearsals || !sale.terms.rehearsal) ? orderView(engine.shop.state, sale, order) : [];
   });
 }
 
-/** With `userId`, anyone else's order is not there. */
-export async function findOrder(engine: Engine, id: string, userId?: string): Promise<Order | Refusal> {
-  const [order] = await viewsOf(engine, (await claimsById(engine.db, [id])).filter(isOrder), true);
-  return order && (userId === undefined || order.userId === userId) ? order : noSuch('order');
+export async function findOrder(engine: Engine, id: string): Promise<Order | Refusal> {
+  const [order] = (await claimsById(engine.db, [id])).filter(isOrder);
+  const [sale] = order ? await readDrops(engine.db, [order.dropId]) : [];
+  return order && sale ? orderView(engine.shop.state, sale as SaleDrop, order) : noSuchOrder(engine);
+}
+
+/** Just after an outage the ledger may be a restored one, and the order about to be put back. The shop must ask again. */
+export const noSuchOrder = async ({ shop }: Engine): Promise<Refusal> =>
+  (await shop.read()).isRecovering ? new Refusal('unavailable') : noSuch('order');
+
+/** Anyone else's order is not there. */
+export async function findOwnOrder(engine: Engine, userId: string, id: string): Promise<Order | Refusal> {
+  const order = await findOrder(engine, id);
+  if (order instanceof Refusal) return order;
+  return order.userId === userId ? forBuyer(order) : noSuch('order');
+}
+
+export async function findOwnOrders(engine: Engine, userId: string, after?: string): Promise<Page<Order>> {
+  const { items, next } = await findOrders(engine, { userId, after });
+  return { items: items.map(forBuyer), next };
 }
 
 export async function findOrders(

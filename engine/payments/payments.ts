@@ -1,48 +1,80 @@
 import type { Page } from '../../core/api/fields.ts';
 import type { Movement, Payment, RefundReason } from '../../core/api/orders.ts';
 import type { Drop } from '../../core/drop.ts';
-import { Refusal, refuse } from '../../core/refusal.ts';
+import { type Refusal, refuse } from '../../core/refusal.ts';
 import { listMovements, type MovementRow, type StatementFilter } from '../../db/movements.ts';
 import type { Engine } from '../engine.ts';
 import type { Book } from '../ledger/book.ts';
+
+/** A notice that comes later than this after the deadline counts only if the buyer paid in time. */
+const LATE_NOTICE_MS = 3_600_000;
 
 /** What a payment is for: an order, or without a `claimId` an envelope. */
 export type Bill = {
   claimId: string | null;
   userId: string;
   amountMinor: number;
-  /** Why it can take no payment, if it cannot. */
-  closed: RefundReason | undefined;
   /** Its lines on the statement so far. A new one is added to these. */
-  movements: MovementRow[];
+  lines: MovementRow[];
 };
 
+/** A shop's clock may be ahead, and no payment is refused for that. */
+export const paidAtOf = ({ paidAt }: Payment, now: number): number =>
+  Math.min(paidAt ? Date.parse(paidAt) : now, now);
+
+/** Whether a payment may still count for something whose deadline has passed. */
+export const isSoonEnough = (payment: Payment, payBy: number, now: number): boolean =>
+  paidAtOf(payment, now) <= payBy || now - payBy < LATE_NOTICE_MS;
+
+/** The line of an earlier notice with the same reference and amount, which is that same payment. */
+export function earlierNotice({ lines }: Bill, payment: Payment): MovementRow | undefined {
+  return lines.find(
+    (line) =>
+      line.reason !== 'cancelled' &&
+      line.reference === payment.reference &&
+      (line.billedMinor ?? line.amountMinor) === payment.amountMinor,
+  );
+}
+
 /**
- * Puts a payment on the statement exactly once, as a payment or as a refund due. A notice with the
- * reference and amount of an earlier one is that same payment, and gets the same answer.
+ * Puts a payment on the statement exactly once, as a payment or as a refund due. A repeated notice gets the same answer.
+ * `closed` says why the bill can take no payment, if it cannot.
  */
 export function takePayment(
   book: Book,
   drop: Drop,
   bill: Bill,
   payment: Payment,
+  closed: RefundReason | undefined,
 ): 'paid' | 'repeat' | Refusal {
-  const same = bill.movements.filter(
-    ({ reference, amountMinor }) => reference === payment.reference && amountMinor === payment.amountMinor,
-  );
-  if (same.some(({ type }) => type === 'payment')) return 'repeat';
-
-  const reason =
-    same[0]?.reason ?? bill.closed ?? (payment.amountMinor === bill.amountMinor ? null : 'wrong_amount');
-  if (same.length === 0) {
-    const line = { ...payment, claimId: bill.claimId, userId: bill.userId, reason };
-    bill.movements.push(
+  const { reference, amountMinor: billedMinor, chargedMinor } = payment;
+  const earlier = earlierNotice(bill, payment);
+  if (earlier && chargedMinor !== undefined && chargedMinor !== earlier.amountMinor) {
+    return refuse('conflict', 'chargedMinor', 'reported_before', {
+      chargedMinor: earlier.amountMinor,
+      currency: earlier.currency,
+    });
+  }
+  const reason = earlier
+    ? earlier.reason
+    : (closed ?? (billedMinor === bill.amountMinor ? null : 'wrong_amount'));
+  if (!earlier) {
+    const line = {
+      claimId: bill.claimId,
+      userId: bill.userId,
+      reference,
+      reason,
+      billedMinor,
+      amountMinor: chargedMinor ?? billedMinor,
+    };
+    bill.lines.push(
       reason
         ? book.addStatementLine(drop, { ...line, type: 'refund_due' }, 'payment.refund_due')
         : book.addStatementLine(drop, { ...line, type: 'payment' }),
     );
   }
-  return reason ? refuse('refund_due', null, 'must_refund', { reason }) : 'paid';
+  if (reason) return refuse('refund_due', null, 'must_refund', { reason });
+  return earlier ? 'repeat' : 'paid';
 }
 
 export const readStatement = (

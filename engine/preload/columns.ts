@@ -33,6 +33,7 @@ export const columns: Column[] = [
   column('maxPerBuyer', 'count', 'max_per_buyer 限购 每人限购 限购数量'),
   column('admitPerSecond', 'count', 'admit_per_second 每秒放行 每秒放行数'),
   column('payWithinSeconds', 'window', 'pay_within_seconds 支付时限秒 支付秒数'),
+  column('maxAttempts', 'window', 'max_attempts 放弃次数上限 最多放弃次数'),
   column('groupId', 'code', 'group_id group 分组 分组编号'),
   column('mode', 'mode', 'mode 模式 发售方式'),
   column('waitlist', 'flag', 'waitlist waiting_list 候补 候补名单'),

@@ -1,10 +1,11 @@
+import { hash } from 'node:crypto';
 import type { PreloadReport } from '../../core/api/preload.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
 import { english } from '../../core/english.ts';
 import { wordsFor } from '../../core/fault.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Engine } from '../engine.ts';
-import { saveSales } from '../sales/sales.ts';
+import { type SaleOutcome, saveSales } from '../sales/sales.ts';
 import type { Draft, Fault } from './draft.ts';
 import { readApart } from './read-apart.ts';
 import { Unreadable } from './table.ts';
@@ -15,6 +16,8 @@ type SalesFile = { name: string; bytes: Buffer };
 
 type Options = {
   dryRun: boolean;
+  /** The fingerprint of a preview. Nothing is written unless the file would still change just what that showed. */
+  expect?: string;
   timeZone?: string;
   encoding?: string;
   /** Called as rows are read. Saving follows the last of them. */
@@ -68,7 +71,13 @@ export async function preload(
     id,
     apply: (stored: SaleInput | undefined): SaleInput | Refusal => draft.over(stored) ?? faulty,
   }));
-  const outcomes = edits.length > 0 ? await saveSales(engine, operatorName, edits, { dryRun }) : [];
+  let fingerprint = '';
+  const isOutdated = (): boolean => options.expect !== undefined && options.expect !== fingerprint;
+  function confirm(planned: (SaleOutcome | Refusal)[]): boolean {
+    fingerprint = hash('sha256', JSON.stringify([edits.map(({ id }) => id), planned])).slice(0, 16);
+    return !dryRun && !isOutdated();
+  }
+  const outcomes = edits.length > 0 ? await saveSales(engine, operatorName, edits, confirm) : [];
 
   const sales = named.flatMap(([id, draft], index) => {
     const outcome = outcomes[index] ?? faulty;
@@ -77,5 +86,6 @@ export async function preload(
     return [];
   });
   const faults = allFaults();
-  return { applied: !dryRun && faults.length === 0, sales, faults };
+  const outdated = faults.length === 0 && isOutdated();
+  return { applied: !dryRun && !outdated && faults.length === 0, fingerprint, outdated, sales, faults };
 }

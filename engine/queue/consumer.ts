@@ -12,7 +12,9 @@ export type Delivery = { tickets: Ticket[]; receivedAt: number; ack(): void };
 
 /** Takes tickets from the queue. What is not acked when a channel ends is delivered again. */
 export class Consumer {
-  readonly link: Link;
+  link: Link;
+  /** Names the channel on which it is consuming, and so the messages that the broker has given it. */
+  session: string | undefined;
   readonly #engine: Engine;
   #inHand: Delivery[] = [];
   readonly #unacked = new Set<Delivery>();
@@ -20,7 +22,28 @@ export class Consumer {
 
   constructor(engine: Engine) {
     this.#engine = engine;
-    this.link = new Link(engine, (channel) => this.#consume(channel));
+    this.link = this.#newLink();
+  }
+
+  /** Gives every message back to the broker, for other workers, and takes no more until `resume`. */
+  async handBack(): Promise<void> {
+    await this.link.stop();
+    this.#forget();
+  }
+
+  resume(): Promise<void> {
+    this.link = this.#newLink();
+    return this.link.start();
+  }
+
+  #newLink(): Link {
+    return new Link(this.#engine, (channel) => this.#consume(channel));
+  }
+
+  #forget(): void {
+    this.session = undefined;
+    this.#inHand = [];
+    this.#unacked.clear();
   }
 
   /** The messages that are waiting, oldest first, with at most `maxTickets` between them. */
@@ -46,8 +69,9 @@ export class Consumer {
   }
 
   async #consume(channel: ConfirmChannel): Promise<void> {
-    this.#inHand = [];
-    this.#unacked.clear();
+    this.#forget();
+    const session = (this.session = crypto.randomUUID());
+    channel.once('close', () => this.session === session && (this.session = undefined));
     const receive = (message: ConsumeMessage | null): void => {
       if (!message) return this.link.reset(new Error('The broker cancelled the consumer'));
       const tickets = decodeMessage(message.content);

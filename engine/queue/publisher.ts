@@ -32,12 +32,11 @@ export class Publisher {
     if (tickets.length > 0) await this.#batcher.add(tickets).catch(() => {});
   }
 
-  /** Whether every message has been handed to a worker. False if the broker does not say. */
-  async isQueueDry(): Promise<boolean> {
+  /** How many workers may have messages in hand. Undefined unless the broker says that the queue itself has none. */
+  async consumersIfDry(): Promise<number | undefined> {
     const answer = this.link.channel?.checkQueue(this.#queue).catch(() => undefined);
-    return (
-      answer !== undefined && (await within(1000, this.link.expect(answer), undefined))?.messageCount === 0
-    );
+    const queue = answer && (await within(1000, this.link.expect(answer), undefined));
+    return queue?.messageCount === 0 ? queue.consumerCount : undefined;
   }
 
   async #send(tickets: Ticket[]): Promise<void[]> {

@@ -18,17 +18,20 @@ export const luaIn = (file: string, besideModule: string): string =>
 
 export type Script<Reply> = (keys: string[], args: (string | number)[]) => Promise<Reply>;
 
-/** Calls made in one tick share one write to the socket. */
+/** Calls made in the rest of this tick share one write to the socket. */
+export function corkThisTick(redis: RedisClient): void {
+  const socket = redis instanceof Redis ? redis.stream : undefined;
+  if (!socket || socket.writableCorked) return;
+  socket.cork();
+  process.nextTick(() => socket.uncork());
+}
+
 export function defineScript<Reply>(redis: RedisClient, name: string, lua: string): Script<Reply> {
   const command = `seckill:${name}`;
   redis.defineCommand(command, { lua });
   const call = Reflect.get(redis, command) as (...args: unknown[]) => Promise<Reply>;
   return (keys, args) => {
-    const socket = redis instanceof Redis ? redis.stream : undefined;
-    if (socket && !socket.writableCorked) {
-      socket.cork();
-      process.nextTick(() => socket.uncork());
-    }
+    corkThisTick(redis);
     return call.call(redis, keys.length, keys, args).catch(failed);
   };
 }

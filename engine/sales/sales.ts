@@ -1,20 +1,22 @@
 import type { Change } from '../../core/api/operations.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
 import { changedFields } from '../../core/changes.ts';
-import { chunks, unique } from '../../core/collections.ts';
-import { newPool, noCounts, type SaleDrop, type Snapshot, withKind, withoutKind } from '../../core/drop.ts';
-import { hasGate, mayTransition } from '../../core/phases.ts';
+import { chunks } from '../../core/collections.ts';
+import { type SaleDrop, type Snapshot, withKind, withoutQueue } from '../../core/drop.ts';
+import { mayTransition } from '../../core/phases.ts';
 import { Refusal, refuse } from '../../core/refusal.ts';
-import { iso, isoOrNull } from '../../core/time.ts';
-import { saveGroups } from '../../db/groups.ts';
+import { saveSizeGroups } from '../../db/groups.ts';
+import { forgetLostClaims } from '../../db/lost.ts';
 import { hasDrawBegun } from '../draws/raffle.ts';
-import { newSeed } from '../draws/rank.ts';
-import { changeDrop, withQueue } from '../drops.ts';
+import { changeAlone, changeDrop } from '../drops.ts';
 import type { Engine } from '../engine.ts';
+import { ALL_UNITS } from '../gate/gate.ts';
 import type { Book } from '../ledger/book.ts';
-import { ifAnsweredIn } from '../outages.ts';
+import { stopWithholding, withholding, withQueue } from '../ledger/queued.ts';
+import { type Precondition, unlessAsSeen } from '../operators/edits.ts';
 
-const DEFAULT_PAY_WITHIN_SECONDS = 900;
+import { inputOf, revised, saleTag, shownTermsOf, warningsFor } from './terms.ts';
+
 /** About ten milliseconds of work. */
 const PLANS_PER_TURN = 200;
 /** Buyers have claimed on the strength of these. */
@@ -22,95 +24,69 @@ const FIXED_BY_CLAIMS = ['priceMinor', 'currency', 'mode', 'startsAt', 'groupId'
 /** Its seed is public by then, so a raffle is never drawn again. */
 const FIXED_BY_DRAW = ['mode', 'endsAt'];
 
-export type SaleEdit = { id: string; apply(stored: SaleInput | undefined): SaleInput | Refusal };
-export type SaleOutcome = { action: 'create' | 'update' | 'unchanged'; fields: Change['fields'] };
-type Plan = SaleOutcome & { sale: SaleDrop };
-
-function inputOf({ terms: { seed: _seed, ...terms }, ...sale }: SaleDrop): SaleInput {
-  return {
-    ...terms,
-    stock: sale.stock,
-    startsAt: iso(sale.startsAt),
-    endsAt: iso(sale.endsAt),
-    visibleAt: isoOrNull(terms.visibleAt),
-    groupId: sale.groupId && withoutKind(sale.groupId),
-  };
-}
-
-/** The sale as `input` would have it. What has been sold stays sold. */
-function revised(book: Book, id: string, stored: SaleDrop | undefined, input: SaleInput): SaleDrop {
-  const { stock, startsAt, endsAt, groupId, ...terms } = input;
-  const base = stored ?? {
-    ...newPool(id, book.now),
-    paused: false,
-    payDueAt: null,
-    counts: { ...noCounts.sale },
-  };
-  const usualWindow = input.priceMinor > 0 && book.shop.hasCheckout ? DEFAULT_PAY_WITHIN_SECONDS : null;
-  return {
-    ...base,
-    kind: 'sale',
-    stock,
-    remaining: base.remaining + stock - base.stock,
-    startsAt: Date.parse(startsAt),
-    endsAt: Date.parse(endsAt),
-    groupId: groupId ? withKind('sale', groupId) : null,
-    terms: {
-      ...terms,
-      description: terms.description ?? null,
-      imageUrl: terms.imageUrl ?? null,
-      sku: terms.sku ?? null,
-      listPriceMinor: terms.listPriceMinor ?? null,
-      admitPerSecond: terms.admitPerSecond ?? null,
-      visibleAt: terms.visibleAt ? Date.parse(terms.visibleAt) : null,
-      payWithinSeconds: terms.payWithinSeconds === undefined ? usualWindow : terms.payWithinSeconds,
-      seed: stored?.terms.seed ?? newSeed(),
-    },
-  };
-}
+export type SaleEdit = {
+  id: string;
+  precondition?: Precondition;
+  apply(stored: SaleInput | undefined): SaleInput | Refusal;
+};
+export type SaleOutcome = {
+  action: 'create' | 'update' | 'unchanged';
+  fields: Change['fields'];
+  warnings: Fault[];
+};
+type Plan = SaleOutcome & { sale: SaleDrop; stored: SaleDrop | undefined };
 
 const hasClaims = ({ drop, queuedTickets }: Snapshot): boolean => drop.counts.claims > 0 || queuedTickets > 0;
+const queueUnknown = (): Refusal => refuse('unavailable', null, 'queue_unknown');
 
-/** A gate that is lost, or was just rebuilt, does not know of the tickets that are still in the queue. */
-async function unlessQueueKnown({ gate }: Engine, sale: SaleDrop, now: number): Promise<Refusal | undefined> {
-  if (!hasGate(sale) || now < sale.startsAt) return undefined;
-  const state = await ifAnsweredIn(500, gate.state(sale.id));
-  if (state && state.version !== null && !state.held) return undefined;
-  return refuse('unavailable', null, 'queue_unknown');
-}
-
-function conflict(stored: Snapshot<SaleDrop>, stock: number, fields: Change['fields']): Refusal | undefined {
+function conflict(stored: Snapshot<SaleDrop>, { sale, fields }: Plan): Refusal | undefined {
   const { drop } = stored;
-  const least = drop.stock - drop.remaining + stored.queuedUnits;
-  if ('stock' in fields && stock < least) {
-    return refuse('conflict', 'stock', 'below_taken', { minimum: least });
-  }
+  if (drop.terms.calledOff) return refuse('conflict', null, 'called_off');
+  const minimum = drop.stock - drop.remaining + stored.queuedUnits;
+  if (sale.stock < Math.min(minimum, drop.stock))
+    return refuse('conflict', 'stock', 'below_taken', { minimum });
   const claimed = hasClaims(stored) && FIXED_BY_CLAIMS.find((field) => field in fields);
   if (claimed) return refuse('conflict', claimed, 'fixed_by_claims');
   const drawn = hasDrawBegun(drop) && FIXED_BY_DRAW.find((field) => field in fields);
-  return drawn ? refuse('conflict', drawn, 'fixed_by_draw') : undefined;
+  if (drawn) return refuse('conflict', drawn, 'fixed_by_draw');
+  const { waiting } = drop.counts;
+  return 'waitlist' in fields && !sale.terms.waitlist && waiting > 0
+    ? refuse('conflict', 'waitlist', 'people_wait', { waiting })
+    : undefined;
 }
 
-async function plan(engine: Engine, book: Book, edit: SaleEdit): Promise<Plan | Refusal> {
-  const id = withKind('sale', edit.id);
+/** The units that nobody may be admitted to while this change is being made. */
+const unitsAtStake = (stored: SaleDrop, { sale, fields }: Plan): number =>
+  FIXED_BY_CLAIMS.some((field) => field in fields) ? ALL_UNITS : Math.max(stored.stock - sale.stock, 0);
+
+/** Holds a change against the tickets in the queue. With `forReal`, none can come between this and the commit. */
+async function conflictWithQueue(
+  { gate }: Engine,
+  book: Book,
+  planned: Plan,
+  forReal: boolean,
+): Promise<Refusal | undefined> {
+  const { stored } = planned;
+  const units = stored ? unitsAtStake(stored, planned) : 0;
+  if (!stored || units === 0) return undefined;
+  const queue = await (forReal ? withholding(gate, book, stored, units) : withQueue(gate, stored));
+  return queue ? conflict(queue, planned) : queueUnknown();
+}
+
+function plan(book: Book, { id: publicId, precondition = {}, ...edit }: SaleEdit): Plan | Refusal {
+  const id = withKind('sale', publicId);
   const row = book.drops.get(id) as SaleDrop | undefined;
-  if (row?.phase === 'deleted' && row.counts.claims > 0) {
-    return refuse('conflict', 'id', 'being_removed');
-  }
+  if (row?.phase === 'deleted' && row.counts.claims > 0) return refuse('conflict', 'id', 'being_removed');
   const stored = row?.phase === 'deleted' ? undefined : row;
-  const before = stored && inputOf(stored);
-  const input = edit.apply(before);
+  const input =
+    unlessAsSeen(precondition, () => stored && saleTag(stored)) ?? edit.apply(stored && inputOf(stored));
   if (input instanceof Refusal) return input;
 
   const sale = revised(book, id, stored, input);
-  const fields = changedFields(before, inputOf(sale));
-  if (!stored) return { action: 'create', fields, sale };
-  if (Object.keys(fields).length === 0) return { action: 'unchanged', fields, sale };
-  const needsNoClaims = FIXED_BY_CLAIMS.some((field) => field in fields);
-  const refusal =
-    conflict(await withQueue(engine, stored), sale.stock, fields) ??
-    (needsNoClaims ? await unlessQueueKnown(engine, stored, book.now) : undefined);
-  return refusal ?? { action: 'update', fields, sale };
+  const fields = changedFields(stored && shownTermsOf(stored, book.shop), shownTermsOf(sale, book.shop));
+  const action = !stored ? 'create' : Object.keys(fields).length > 0 ? 'update' : 'unchanged';
+  const planned: Plan = { action, fields, warnings: warningsFor(stored, sale, book.now), sale, stored };
+  return (stored && action === 'update' && conflict(withoutQueue(stored), planned)) || planned;
 }
 
 function store(book: Book, { sale, fields }: Plan): void {
@@ -120,47 +96,91 @@ function store(book: Book, { sale, fields }: Plan): void {
   if (row.phase === 'deleted') book.transition(row, 'recreate');
   else if ('endsAt' in fields && sale.endsAt > book.now && mayTransition(row, 'reopen'))
     book.transition(row, 'reopen');
-  Object.assign(row, sale, { version: row.version, phase: row.phase, updatedAt: row.updatedAt });
+  Object.assign(row, sale, {
+    version: row.version,
+    stamps: row.stamps,
+    phase: row.phase,
+    updatedAt: row.updatedAt,
+  });
 }
 
-/** Creates or changes sales in one transaction. If any is refused, none is written. */
+/** Runs `step` for each, a few at a time. */
+async function inTurns<Item, Out>(
+  book: Book,
+  items: Item[],
+  step: (item: Item) => Out | Promise<Out>,
+): Promise<Out[]> {
+  const outs: Out[] = [];
+  for (const some of chunks(items, PLANS_PER_TURN)) {
+    // The trip gives buyers a turn, and keeps MySQL from taking a long file for a frozen process.
+    if (outs.length > 0) await book.trx.raw('DO 0');
+    outs.push(...(await Promise.all(some.map(async (item) => step(item)))));
+  }
+  return outs;
+}
+
+const isPlan = (planned: Plan | Refusal): planned is Plan => !(planned instanceof Refusal);
+
+/**
+ * Creates or changes sales in one transaction. If any is refused, none is written. Nor is any unless `confirm`, which
+ * is shown what would change, agrees.
+ */
 export function saveSales(
   engine: Engine,
   operator: string,
   edits: SaleEdit[],
-  { dryRun = false } = {},
+  confirm: (outcomes: (SaleOutcome | Refusal)[]) => boolean = () => true,
 ): Promise<(SaleOutcome | Refusal)[]> {
-  const ids = edits.map(({ id }) => withKind('sale', id));
-  return engine.ledger
-    .change(ids, async (book) => {
-      const plans: (Plan | Refusal)[] = [];
-      for (const some of chunks(edits, PLANS_PER_TURN)) {
-        // The trip gives buyers a turn, and keeps MySQL from taking a long file for a frozen process.
-        if (plans.length > 0) await book.trx.raw('DO 0');
-        plans.push(...(await Promise.all(some.map((edit) => plan(engine, book, edit)))));
-      }
-      const outcomes = plans.map((planned) =>
-        planned instanceof Refusal ? planned : { action: planned.action, fields: planned.fields },
-      );
-      if (dryRun || plans.some((planned) => planned instanceof Refusal)) return outcomes;
+  const outcomesOf = (plans: (Plan | Refusal)[]): (SaleOutcome | Refusal)[] =>
+    plans.map((one) =>
+      isPlan(one) ? { action: one.action, fields: one.fields, warnings: one.warnings } : one,
+    );
 
-      const groupIds: string[] = [];
-      for (const planned of plans as Plan[]) {
-        const { action, fields, sale } = planned;
-        if (action === 'unchanged') continue;
-        store(book, planned);
-        book.addHistory({ operator, action, subject: sale.id, fields });
-        if ('groupId' in fields && sale.groupId) groupIds.push(sale.groupId);
-      }
-      await saveGroups(
-        book.trx,
-        unique(groupIds)
-          .sort()
-          .map((id) => ({ id, cap: 1, membersOnly: false, campaign: null })),
-      );
-      return outcomes;
-    })
-    .finally(() => engine.reads.clear());
+  async function work(book: Book): Promise<(SaleOutcome | Refusal)[]> {
+    const drafts = await inTurns(book, edits, (edit) => plan(book, edit));
+    const forReal = confirm(outcomesOf(drafts)) && drafts.every(isPlan);
+    const plans = await inTurns(
+      book,
+      drafts,
+      async (one) => (isPlan(one) && (await conflictWithQueue(engine, book, one, forReal))) || one,
+    );
+    if (!forReal) return outcomesOf(plans);
+    if (!plans.every(isPlan)) {
+      for (const { stored } of drafts) if (stored) stopWithholding(engine.gate, stored);
+      return outcomesOf(plans);
+    }
+
+    const changing = plans.filter(({ action }) => action !== 'unchanged');
+    for (const planned of changing) {
+      store(book, planned);
+      book.addHistory({ operator, action: planned.action, subject: planned.sale.id, fields: planned.fields });
+    }
+    await saveSizeGroups(
+      book.trx,
+      changing.flatMap(({ sale, fields }) => ('groupId' in fields && sale.groupId) || []),
+    );
+    return outcomesOf(plans);
+  }
+
+  const ids = edits.map(({ id }) => withKind('sale', id));
+  const saved =
+    ids.length === 1 ? changeAlone(engine, ids[0] as string, work) : engine.ledger.change(ids, work);
+  return saved.finally(() => engine.reads.clear());
+}
+
+/** Runs an operator's `change` under the sale's lock, if it is still as they saw it. */
+export function changeSale<Value>(
+  engine: Engine,
+  id: string,
+  precondition: Precondition,
+  change: (book: Book, sale: SaleDrop) => Promise<Value>,
+): Promise<Value | Refusal> {
+  return changeDrop(
+    engine,
+    'sale',
+    id,
+    async (book, sale) => unlessAsSeen(precondition, () => saleTag(sale)) ?? change(book, sale),
+  ).finally(() => engine.reads.clear());
 }
 
 export function setPaused(
@@ -168,29 +188,43 @@ export function setPaused(
   operator: string,
   id: string,
   paused: boolean,
+  precondition: Precondition,
 ): Promise<SaleDrop | Refusal> {
-  return changeDrop(engine, 'sale', id, (book, sale) => {
+  return changeSale(engine, id, precondition, async (book, sale) => {
+    // A sale that was paused for its lost orders is resumed by an operator who has seen to them.
+    if (!paused) await forgetLostClaims(book.trx, sale.id);
     if (sale.paused === paused) return sale;
     book.markChanged(sale);
     sale.paused = paused;
-    const fields = { paused: { from: !paused, to: paused } };
-    book.addHistory({ operator, action: paused ? 'pause' : 'resume', subject: sale.id, fields });
+    book.addHistory({
+      operator,
+      action: paused ? 'pause' : 'resume',
+      subject: sale.id,
+      fields: { paused: { from: !paused, to: paused } },
+    });
     return sale;
-  }).finally(() => engine.reads.clear());
+  });
 }
 
 /** The row stays for a while, so that a ticket which was just admitted meets a refusal and not a new sale. */
-export function deleteSale(engine: Engine, operator: string, id: string): Promise<Refusal | undefined> {
-  return changeDrop(engine, 'sale', id, async (book, sale) => {
+export function deleteSale(
+  engine: Engine,
+  operator: string,
+  id: string,
+  precondition: Precondition,
+): Promise<Refusal | undefined> {
+  return changeSale(engine, id, precondition, async (book, sale) => {
     if (!sale.terms.rehearsal) {
-      const refusal = hasClaims(await withQueue(engine, sale))
-        ? refuse('conflict', null, 'has_claims')
-        : await unlessQueueKnown(engine, sale, book.now);
-      if (refusal) return refusal;
+      const queue =
+        sale.counts.claims > 0 ? withoutQueue(sale) : await withholding(engine.gate, book, sale, ALL_UNITS);
+      if (!queue || hasClaims(queue)) {
+        stopWithholding(engine.gate, sale);
+        return queue ? refuse('conflict', null, 'has_claims') : queueUnknown();
+      }
     }
     book.transition(sale, 'delete');
-    sale.payDueAt = null;
+    Object.assign(sale, { payDueAt: null, workDueAt: null });
     book.addHistory({ operator, action: 'delete', subject: sale.id, fields: {} });
     return undefined;
-  }).finally(() => engine.reads.clear());
+  });
 }

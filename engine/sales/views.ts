@@ -2,6 +2,7 @@ import type { Page } from '../../core/api/fields.ts';
 import type { AdminSale, LiveSale, Sale } from '../../core/api/sales.ts';
 import {
   available,
+  payWindowOf,
   type SaleDrop,
   type Snapshot,
   stateOf,
@@ -11,10 +12,12 @@ import {
 } from '../../core/drop.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
 import { allDrops, publicSales, type SaleFilter } from '../../db/drop-lists.ts';
-import { withQueue } from '../drops.ts';
 import type { Engine } from '../engine.ts';
+import { withQueue } from '../ledger/queued.ts';
+import type { ShopState } from '../ledger/shop.ts';
+import { saleTag } from './terms.ts';
 
-export function saleView(snapshot: Snapshot<SaleDrop>, now: number): Sale {
+export function saleView({ hasCheckout }: ShopState, snapshot: Snapshot<SaleDrop>, now: number): Sale {
   const { drop } = snapshot;
   const { terms } = drop;
   return {
@@ -29,11 +32,13 @@ export function saleView(snapshot: Snapshot<SaleDrop>, now: number): Sale {
     startsAt: iso(drop.startsAt),
     endsAt: iso(drop.endsAt),
     maxPerBuyer: terms.maxPerBuyer,
-    payWithinSeconds: terms.payWithinSeconds,
+    payWithinSeconds: payWindowOf(drop, hasCheckout),
     groupId: drop.groupId && withoutKind(drop.groupId),
     mode: terms.mode,
     waitlist: terms.waitlist,
     challenge: terms.challenge,
+    maxAttempts: terms.maxAttempts,
+    calledOff: terms.calledOff !== null,
     state: stateOf(snapshot, now),
     remaining: available(snapshot),
     unpaid: drop.counts.unpaidUnits,
@@ -41,10 +46,12 @@ export function saleView(snapshot: Snapshot<SaleDrop>, now: number): Sale {
   };
 }
 
-function adminSaleView(snapshot: Snapshot<SaleDrop>, now: number): AdminSale {
+function adminSaleView(shop: ShopState, snapshot: Snapshot<SaleDrop>, now: number): AdminSale {
   const { drop } = snapshot;
   return {
-    ...saleView(snapshot, now),
+    ...saleView(shop, snapshot, now),
+    payWithinByDefault: drop.terms.payWithinByDefault,
+    etag: saleTag(drop),
     sku: drop.terms.sku,
     visibleAt: isoOrNull(drop.terms.visibleAt),
     admitPerSecond: drop.terms.admitPerSecond,
@@ -57,15 +64,15 @@ function adminSaleView(snapshot: Snapshot<SaleDrop>, now: number): AdminSale {
 }
 
 export const adminSale = async (engine: Engine, sale: SaleDrop): Promise<AdminSale> =>
-  adminSaleView(await withQueue(engine, sale), Date.now());
+  adminSaleView(engine.shop.state, await withQueue(engine.gate, sale), Date.now());
 
 export async function liveSale(engine: Engine, sale: SaleDrop): Promise<LiveSale> {
-  const [snapshot, traffic] = await Promise.all([withQueue(engine, sale), engine.traffic.read(sale.id)]);
+  const [snapshot, traffic] = await Promise.all([withQueue(engine.gate, sale), engine.traffic.read(sale.id)]);
   const { requests = 0, admitted = 0, ...refused } = traffic;
   const now = Date.now();
   return {
     at: iso(now),
-    sale: adminSaleView(snapshot, now),
+    sale: adminSaleView(engine.shop.state, snapshot, now),
     requests,
     admitted,
     refused,
@@ -82,7 +89,7 @@ export async function listAdminSales(
 }
 
 export async function listPublicSales(
-  { db }: Engine,
+  { db, shop }: Engine,
   { groupId, ...filter }: SaleFilter,
 ): Promise<Page<Sale>> {
   const now = Date.now();
@@ -91,5 +98,5 @@ export async function listPublicSales(
     { ...filter, groupId: groupId && withKind('sale', groupId) },
     now,
   );
-  return { items: items.map((sale) => saleView(withoutQueue(sale), now)), next };
+  return { items: items.map((sale) => saleView(shop.state, withoutQueue(sale), now)), next };
 }

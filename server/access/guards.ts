@@ -43,7 +43,9 @@ const requireRole =
 
 export function mayCall(role: Role, { access, method }: Route): boolean {
   if (access === 'public' || !('area' in access)) return false;
-  return access.area === 'any' || may(role, method === 'get' ? 'read' : 'write', access.area);
+  return access.area === 'console'
+    ? role !== 'monitor'
+    : may(role, method === 'get' ? 'read' : 'write', access.area);
 }
 
 /** The middleware that finds out who is calling, and whether they may make this call now. */

@@ -3,7 +3,7 @@ import { within } from '../../core/deadline.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Operator } from '../../core/roles.ts';
 import type { Engine } from '../../engine/engine.ts';
-import { activeKeys, ADMIN_TOKEN_NAME, hashOfKey, KEY_PREFIX } from '../../engine/operators/keys.ts';
+import { activeKeys, ADMIN_TOKEN_NAME, hashOfKey, looksLikeKey } from '../../engine/operators/keys.ts';
 
 export type OperatorKeys = (token: string, evenWithoutMysql?: boolean) => Promise<Operator | Refusal>;
 
@@ -31,7 +31,7 @@ export function operatorKeys(engine: Engine, adminToken: string): OperatorKeys {
   return async (token, evenWithoutMysql) => {
     const hash = hashOfKey(token);
     if (hash === adminHash) return { name: ADMIN_TOKEN_NAME, role: 'admin' };
-    const key = token.startsWith(KEY_PREFIX) ? await find(hash, evenWithoutMysql) : undefined;
+    const key = looksLikeKey(token) ? await find(hash, evenWithoutMysql) : undefined;
     return key ?? new Refusal('unauthenticated');
   };
 }

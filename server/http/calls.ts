@@ -30,6 +30,8 @@ export type Locals = {
   waitMs: number;
   deadline: Deadline | undefined;
   answered: boolean;
+  /** Gives up the call's place among those that may run at once. */
+  release: (() => void) | undefined;
 };
 
 export const newLocals = (startedAt: number): Locals => ({
@@ -42,6 +44,7 @@ export const newLocals = (startedAt: number): Locals => ({
   waitMs: 0,
   deadline: undefined,
   answered: false,
+  release: undefined,
 });
 
 export const localsOf = (response: Response): Locals => response.locals as Locals;
@@ -76,12 +79,13 @@ export class Calls {
     const locals = localsOf(response);
     if (locals.answered) return;
     locals.answered = true;
+    locals.release?.();
     const { route, params, found, who, deadline, startedAt } = locals;
     if (deadline) this.deadlines.clear(deadline);
-    reply?.send(response, requestId);
+    const sent = reply?.send(response, requestId);
     if (!route) return;
 
-    const outcome = reply?.code ?? 'ok';
+    const outcome = sent?.code ?? 'ok';
     const count = (ms: number): void => {
       this.#answers.count(route, outcome, ms);
       if (found) route.onAnswer?.(params, outcome);

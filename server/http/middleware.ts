@@ -1,6 +1,8 @@
 // Turns a route's description into a chain of ordinary Express middleware. A step refuses with `next(refusal)`.
 import type { ErrorRequestHandler, RequestHandler } from 'express';
+import { z } from 'zod';
 import { checked } from '../../core/api/faults.ts';
+import { faultIn } from '../../core/fault.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { authenticate, type Guards } from '../access/guards.ts';
 import { type Calls, localsOf } from './calls.ts';
@@ -48,8 +50,7 @@ const handle =
     const refusal = [query, headers, body].find((input) => input instanceof Refusal);
     if (refusal) return next(refusal);
 
-    const { who, params, subject, waitMs, deadline } = localsOf(response);
-    const takeLonger = (): void => deadline && calls.deadlines.clear(deadline);
+    const { who, params, subject, waitMs } = localsOf(response);
     const answer = await route.handle({
       who,
       params,
@@ -57,7 +58,6 @@ const handle =
       query,
       body,
       waitMs,
-      takeLonger,
       request,
       response,
     });
@@ -69,11 +69,31 @@ const handle =
       );
   };
 
+/** An operator's call ignores nothing: a parameter or field that it does not know is refused. */
+function strictForOperators(route: Route): Route {
+  if (route.access === 'public' || !('area' in route.access)) return route;
+  const query = ((route.query ?? z.object({})) as z.ZodObject).strict();
+  return { ...route, query, body: route.body ?? (route.uploadBytes ? undefined : z.strictObject({})) };
+}
+
+/** Lets this many calls run at once, and asks any more to come back. A caller who hangs up does not stop the work. */
+export function atMost(limit: number): RequestHandler {
+  let running = 0;
+  return (_request, response, next) => {
+    if (running >= limit)
+      return next(new Refusal('unavailable', [faultIn(null, 'too_many_at_once', { limit })], 2));
+    running++;
+    localsOf(response).release = () => running--;
+    next();
+  };
+}
+
 export function middlewareOf(
-  route: Route,
+  described: Route,
   calls: Calls,
   guards: Guards,
 ): (RequestHandler | ErrorRequestHandler)[] {
+  const route = strictForOperators(described);
   return [
     begin(route, calls),
     guards.addresses.slowFloods,

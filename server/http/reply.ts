@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { type OutgoingHttpHeaders, type ServerResponse, STATUS_CODES } from 'node:http';
-import { inEnglish } from '../../core/english.ts';
-import { type Refusal, type RefusalCode, refusalStatuses } from '../../core/refusal.ts';
 import type { Problem } from '../../core/api/fields.ts';
+import { inEnglish } from '../../core/english.ts';
+import { Refusal, type RefusalCode, refusalStatuses } from '../../core/refusal.ts';
 
 /** Browsers ask again each time. A CDN may answer a crowd with one copy for a second. */
 const SHARED = 'public, max-age=0, s-maxage=1';
@@ -10,6 +10,10 @@ const SHARED = 'public, max-age=0, s-maxage=1';
 const LARGE_BYTES = 16 * 1024;
 /** A client that has not taken a large answer by then is cut off, so that the bytes can be freed. */
 const READ_WITHIN_MS = 60_000;
+
+/** The distinct large answers that a process may be sending at one time. */
+const MAX_SENDING_BYTES = 96 * 2 ** 20;
+let sendingBytes = 0;
 
 const PROCESS_TAG = randomBytes(6).toString('hex');
 let requests = 0;
@@ -28,6 +32,7 @@ export class Reply {
   /** Set if anyone would get this answer. The front then repeats it for as long as this is true. */
   holds: ((now: number) => boolean) | undefined;
   #body: string | Buffer;
+  #readers = 0;
   /** ASCII is the same in both, and Node copies Latin-1 where it would encode UTF-8. */
   readonly #encoding: 'latin1' | 'utf8';
 
@@ -75,16 +80,39 @@ export class Reply {
     return reply;
   }
 
-  /** Does nothing if the request has been answered, as it has when a download breaks off. */
-  send(response: ServerResponse, requestId?: string): void {
-    if (response.headersSent) return;
+  /** Gives the reply that went out. It does nothing if the request has been answered, as it has when a download breaks off. */
+  send(response: ServerResponse, requestId?: string): Reply {
+    if (response.headersSent) return this;
     let body = this.#body;
     if (typeof body !== 'string') {
-      const timer = setTimeout(() => response.destroy(), READ_WITHIN_MS).unref();
-      response.once('close', () => clearTimeout(timer));
+      if (!this.#addReader(response, body.length))
+        return Reply.refusing(new Refusal('unavailable')).send(response);
     } else if (this.code) {
       body += `${(this.headers['x-request-id'] = requestId ?? newRequestId())}"}`;
     }
     response.writeHead(this.status, this.headers).end(body, this.#encoding);
+    return this;
+  }
+
+  /** False if there is no room for these bytes beside those that slow readers are keeping in memory. */
+  #addReader(response: ServerResponse, bytes: number): boolean {
+    if (response.req.socket.destroyed) return true;
+    if (this.#readers === 0 && sendingBytes > 0 && sendingBytes + bytes > MAX_SENDING_BYTES) return false;
+    if (this.#readers++ === 0) sendingBytes += bytes;
+    const { socket } = response.req;
+    const timer = setTimeout(() => socket.destroy(), READ_WITHIN_MS).unref();
+    // A response that is queued behind another does not close with their socket.
+    let isDone = false;
+    const done = (): void => {
+      if (isDone) return;
+      isDone = true;
+      clearTimeout(timer);
+
+      socket.off('close', done);
+      if (--this.#readers === 0) sendingBytes -= bytes;
+    };
+    response.once('close', done);
+    socket.setMaxListeners(0).once('close', done);
+    return true;
   }
 }

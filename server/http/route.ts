@@ -8,7 +8,7 @@ import type { Reply } from './reply.ts';
 
 /** Anyone; a signed-in buyer within one of their limits; or an operator whose role covers an area. */
 export type Access =
-  'public' | { limit: keyof Limits; optional?: true } | { area: Area | 'any'; evenWithoutMysql?: true };
+  'public' | { limit: keyof Limits; optional?: true } | { area: Area | 'console'; evenWithoutMysql?: true };
 
 type Who<Of extends Access> = Of extends { optional: true }
   ? Buyer | undefined
@@ -27,8 +27,7 @@ export type Call<Of extends Access, Params, Subject, Query, Body> = {
   body: Body;
   /** From `Prefer: wait`, on a route that `waits`. */
   waitMs: number;
-  /** Lifts the deadline, for a handler that has found its work to be large. */
-  takeLonger: () => void;
+
   request: Request;
   response: Response;
 };
@@ -45,7 +44,7 @@ export type Route<
   Body = unknown,
   Value = unknown,
 > = {
-  method: 'get' | 'post' | 'put' | 'delete';
+  method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   path: string;
   summary: string;
   access: Of;

@@ -1,5 +1,5 @@
 import { AggregatorRegistry, type Registry } from 'prom-client';
-import type { Report } from '../../engine/monitoring/roster.ts';
+import { type Report, stuckDropsIn } from '../../engine/monitoring/roster.ts';
 import type { Vitals } from '../../engine/monitoring/vitals.ts';
 import type { Metric } from './answers.ts';
 
@@ -62,6 +62,11 @@ function ofDeployment(
     payment: secondsSince(backlog.paymentDueAt),
     drop: secondsSince(backlog.dropDueAt),
   };
+  const stuck = [...stuckDropsIn(reports ?? []).values()].map(({ dropId, forMs }) => ({
+    labels: { drop: dropId },
+    value: forMs / 1000,
+  }));
+  const wentBack = backlog?.wentBackAt ? secondsSince(backlog.wentBackAt) : undefined;
   const eventAge = backlog && secondsSince(backlog.eventWaitingSince);
   return [
     metric('gauge', 'service_up', 'Whether a service answered this scrape', by('service', up)),
@@ -74,6 +79,19 @@ function ofDeployment(
       'undelivered_events',
       'Events that the shop has not taken',
       by('status', backlog?.events),
+    ),
+    metric('gauge', 'stuck_seconds', 'How long a drop has been taking no change', stuck),
+    metric(
+      'gauge',
+      'went_back_seconds',
+      'Since the ledger was last found to have lost commits',
+      alone(wentBack),
+    ),
+    metric(
+      'gauge',
+      'lost_claims',
+      'Claims that could not be put back after that',
+      alone(backlog?.lostClaims),
     ),
     metric('gauge', 'oldest_event_seconds', 'Age of the oldest event still being sent', alone(eventAge)),
   ];

@@ -1,16 +1,27 @@
 import { z } from 'zod';
-import { AdminCampaign, CampaignInput } from '../../core/api/campaigns.ts';
+import { AdminCampaign, CampaignInput, CampaignPatch, CampaignPut } from '../../core/api/campaigns.ts';
 import { dropId, pageOf, userId } from '../../core/api/fields.ts';
-import { Refusal } from '../../core/refusal.ts';
+import { noSuch, Refusal } from '../../core/refusal.ts';
 import { findCampaign, findCampaigns, saveCampaign } from '../../engine/campaigns/campaigns.ts';
+import { patched, type Precondition } from '../../engine/operators/edits.ts';
 import { Reply } from '../http/reply.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { ByDropId } from './inputs.ts';
+import { ByDropId, ifFound, preconditionOf, Preconditions, withEtag } from './inputs.ts';
 
 const access = { area: 'envelopes' } as const;
 
 export function adminCampaignRoutes({ engine, members }: Parts): Route[] {
+  const save = (
+    operator: string,
+    id: string,
+    precondition: Precondition,
+    apply: (stored?: CampaignInput) => CampaignInput | Refusal,
+  ): Promise<Reply | Refusal> =>
+    ifFound(saveCampaign(engine, operator, id, precondition, apply), (outcome) =>
+      ifFound(findCampaign(engine, id), (campaign) => withEtag(campaign, outcome === 'created' ? 201 : 200)),
+    );
+
   const membership = (method: 'put' | 'delete', summary: string): Route =>
     route({
       method,
@@ -30,15 +41,27 @@ export function adminCampaignRoutes({ engine, members }: Parts): Route[] {
       summary: 'Create or replace a campaign',
       access,
       params: ByDropId,
-      body: CampaignInput,
+      headers: Preconditions,
+      body: CampaignPut,
       returns: AdminCampaign,
       statuses: [200, 201],
-      async handle({ params: { id }, who, body }) {
-        const outcome = await saveCampaign(engine, who.name, id, body);
-        return outcome instanceof Refusal
-          ? outcome
-          : new Reply(outcome === 'created' ? 201 : 200, await findCampaign(engine, id));
-      },
+      handle: ({ params, who, body, request }) =>
+        save(who.name, params.id, preconditionOf(request), () => body),
+    }),
+
+    route({
+      method: 'patch',
+      path: '/api/admin/campaigns/:id',
+      summary: 'Change some fields of a campaign. The others keep their values',
+      access,
+      params: ByDropId,
+      headers: Preconditions,
+      body: CampaignPatch,
+      returns: AdminCampaign,
+      handle: ({ params, who, body, request }) =>
+        save(who.name, params.id, preconditionOf(request), (stored) =>
+          stored ? patched(CampaignInput, CampaignInput, stored, body) : noSuch('campaign'),
+        ),
     }),
 
     route({
@@ -58,7 +81,7 @@ export function adminCampaignRoutes({ engine, members }: Parts): Route[] {
       access,
       params: ByDropId,
       returns: AdminCampaign,
-      handle: ({ params }) => findCampaign(engine, params.id),
+      handle: ({ params }) => ifFound(findCampaign(engine, params.id), withEtag),
     }),
 
     route({

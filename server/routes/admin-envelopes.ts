@@ -17,7 +17,7 @@ import { afterDrop, afterNumber, ByDropId, ifFound } from './inputs.ts';
 const access = { area: 'envelopes' } as const;
 
 export function adminEnvelopeRoutes({ engine }: Parts): Route[] {
-  const view = (envelope: EnvelopeDrop): AdminEnvelope => adminEnvelopeView(engine.shop, envelope);
+  const view = (envelope: EnvelopeDrop): AdminEnvelope => adminEnvelopeView(engine.shop.state, envelope);
   const create = (operator: string, id: string, input: EnvelopeInput): Promise<Reply | Refusal> =>
     ifFound(
       createEnvelope(engine, operator, id, input),

@@ -1,10 +1,20 @@
 import { z } from 'zod';
 import { dropId, instant, pageOf, userId } from '../../core/api/fields.ts';
-import { Movement, MovementType, Order, OrderStatus, Payment } from '../../core/api/orders.ts';
+import {
+  Extension,
+  Movement,
+  MovementType,
+  Order,
+  OrderPayment,
+  OrderStatus,
+  RefundDone,
+  RefundStatus,
+} from '../../core/api/orders.ts';
 import { findDrop } from '../../engine/drops.ts';
 import { findOrder, findOrders } from '../../engine/orders/search.ts';
 import { readStatement } from '../../engine/payments/payments.ts';
 import { ROWS_PER_PAGE, sendCsv } from '../http/csv.ts';
+import { atMost } from '../http/middleware.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterRow, ByDropId, ByRowId, ifFound } from './inputs.ts';
@@ -13,31 +23,76 @@ const access = { area: 'orders' } as const;
 const time = instant.transform(Date.parse).optional();
 const Period = z.object({ from: time, to: time.describe('Not included'), type: MovementType.optional() });
 
-export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
-  const acting = (type: 'cancel' | 'extend', summary: string): Route =>
-    route({
-      method: 'post',
-      path: `/api/admin/orders/:id/${type}`,
-      summary,
-      access,
-      params: ByRowId,
-      returns: Order,
-      handle: ({ params, who }) => orders.add({ type, orderId: params.id, operator: who.name }),
-    });
+/** Each holds one page in memory. */
+const EXPORTS_AT_ONCE = 8;
+const ORDER_COLUMNS = Object.keys(Order.shape).flatMap((name) =>
+  name === 'refund' ? ['refundMinor', 'refundStatus'] : name,
+);
 
+const toCsvRow = ({ refund, metadata, ...order }: Order): object => ({
+  ...order,
+  refundMinor: refund?.amountMinor,
+  refundStatus: refund?.status,
+  metadata: metadata && JSON.stringify(metadata),
+});
+
+export function adminOrderRoutes({ engine, orders, refunds }: Parts): Route[] {
+  const fewExports = atMost(EXPORTS_AT_ONCE);
   return [
     route({
       method: 'post',
       path: '/api/admin/orders/:id/pay',
-      summary: 'Report a payment. Safe to repeat. One that is late, wrong or doubled becomes a refund due',
+      summary: 'Report a payment. Safe to repeat. One that cannot be accepted becomes a refund due',
       access,
       params: ByRowId,
-      body: Payment,
+      body: OrderPayment,
       returns: Order,
       handle: ({ params, body }) => orders.add({ type: 'pay', orderId: params.id, payment: body }),
     }),
-    acting('cancel', 'Cancel a live order. If it was paid, a refund is due'),
-    acting('extend', 'Double the payment window, once'),
+
+    route({
+      method: 'post',
+      path: '/api/admin/orders/:id/cancel',
+      summary: 'Cancel a live order. If it was paid, a refund is due',
+      access,
+      params: ByRowId,
+      returns: Order,
+      handle: ({ params, who }) => orders.add({ type: 'cancel', orderId: params.id, operator: who.name }),
+    }),
+
+    route({
+      method: 'post',
+      path: '/api/admin/orders/:id/extend',
+      summary: 'Give more time to pay, once',
+      access,
+      params: ByRowId,
+      body: Extension,
+      returns: Order,
+      handle: ({ params, who, body }) =>
+        orders.add({ type: 'extend', orderId: params.id, operator: who.name, ...body }),
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/admin/refunds',
+      summary: 'Payments that must go back, oldest first',
+      access,
+      query: Period.omit({ type: true }).extend({ status: RefundStatus.optional(), after: afterRow }),
+      returns: pageOf(Movement),
+      handle: ({ query }) => readStatement(engine, { ...query, type: 'refund_due' }),
+    }),
+
+    route({
+      method: 'post',
+      path: '/api/admin/refunds/:id/done',
+      summary: 'Report that a refund due has been made. Safe to repeat',
+      access,
+      params: ByRowId,
+      body: RefundDone,
+      returns: Movement,
+      handle: ({ params, who, body }) =>
+        refunds.add({ id: params.id, reference: body.reference, operator: who.name }),
+    }),
 
     route({
       method: 'get',
@@ -86,11 +141,13 @@ export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
       params: ByDropId,
       returns: 'text/csv',
       slow: true,
+      use: [fewExports],
       handle: ({ params: { id }, response }) =>
         ifFound(findDrop(engine, 'sale', id), () =>
-          sendCsv(response, `${id}-orders.csv`, Object.keys(Order.shape), (after) =>
-            findOrders(engine, { saleId: id, after }, 'asc', ROWS_PER_PAGE),
-          ),
+          sendCsv(response, `${id}-orders.csv`, ORDER_COLUMNS, async (after) => {
+            const { items, next } = await findOrders(engine, { saleId: id, after }, 'asc', ROWS_PER_PAGE);
+            return { items: items.map(toCsvRow), next };
+          }),
         ),
     }),
 
@@ -109,9 +166,12 @@ export function adminOrderRoutes({ engine, orders }: Parts): Route[] {
       path: '/api/admin/statement.csv',
       summary: 'The statement, for a spreadsheet',
       access,
-      query: Period,
+      query: Period.extend({
+        status: RefundStatus.optional().describe('Only refunds, and only those that are due or done'),
+      }),
       returns: 'text/csv',
       slow: true,
+      use: [fewExports],
       handle: ({ query, response }) =>
         sendCsv(response, 'statement.csv', Object.keys(Movement.shape), (after) =>
           readStatement(engine, { ...query, after }, ROWS_PER_PAGE),

@@ -1,26 +1,46 @@
 import { z } from 'zod';
 import { pageOf, text } from '../../core/api/fields.ts';
 import { PreloadReport } from '../../core/api/preload.ts';
-import { AdminSale, LiveSale, SaleInput, SaleState } from '../../core/api/sales.ts';
+import {
+  AdminSale,
+  CallOff,
+  LiveSale,
+  SaleFields,
+  SaleInput,
+  SalePatch,
+  SalePut,
+  SaleState,
+} from '../../core/api/sales.ts';
 import type { SaleDrop } from '../../core/drop.ts';
-import { Refusal } from '../../core/refusal.ts';
+import { noSuch, Refusal, refuse } from '../../core/refusal.ts';
+import { may } from '../../core/roles.ts';
 import { findDrop } from '../../engine/drops.ts';
+import { patched } from '../../engine/operators/edits.ts';
 import { MAX_FILE_BYTES, preload } from '../../engine/preload/preload.ts';
-import { deleteSale, saveSales, setPaused } from '../../engine/sales/sales.ts';
+import { callOff } from '../../engine/sales/call-off.ts';
+import { deleteSale, type SaleEdit, saveSales, setPaused } from '../../engine/sales/sales.ts';
 import { adminSale, listAdminSales, liveSale } from '../../engine/sales/views.ts';
+import { atMost } from '../http/middleware.ts';
 import { Reply } from '../http/reply.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterDrop, ByDropId, ifFound } from './inputs.ts';
+import { afterDrop, ByDropId, ifFound, preconditionOf, Preconditions, withEtag } from './inputs.ts';
 
-/** New stock goes to those who wait in one transaction, which takes seconds for a line longer than this. */
-const LONG_LINE = 5000;
+/** Each holds its file and all its rows in memory. */
+const UPLOADS_AT_ONCE = 2;
 
 const access = { area: 'sales' } as const;
 
 export function adminSaleRoutes({ engine }: Parts): Route[] {
-  const shown = (sale: Promise<SaleDrop | Refusal>): Promise<AdminSale | Refusal> =>
-    ifFound(sale, (found) => adminSale(engine, found));
+  const shown = (sale: Promise<SaleDrop | Refusal>, status?: number): Promise<Reply | Refusal> =>
+    ifFound(sale, async (found) => withEtag(await adminSale(engine, found), status));
+
+  async function save(operator: string, edit: SaleEdit): Promise<Reply | Refusal> {
+    const [outcome] = await saveSales(engine, operator, [edit]);
+    return outcome instanceof Refusal
+      ? outcome
+      : shown(findDrop(engine, 'sale', edit.id), outcome?.action === 'create' ? 201 : 200);
+  }
 
   const pausing = (verb: 'pause' | 'resume', summary: string): Route =>
     route({
@@ -29,8 +49,10 @@ export function adminSaleRoutes({ engine }: Parts): Route[] {
       summary,
       access,
       params: ByDropId,
+      headers: Preconditions,
       returns: AdminSale,
-      handle: ({ params, who }) => shown(setPaused(engine, who.name, params.id, verb === 'pause')),
+      handle: ({ params, who, request }) =>
+        shown(setPaused(engine, who.name, params.id, verb === 'pause', preconditionOf(request))),
     });
 
   return [
@@ -40,16 +62,46 @@ export function adminSaleRoutes({ engine }: Parts): Route[] {
       summary: 'Create or replace a sale. What is sold stays sold',
       access,
       params: ByDropId,
-      body: SaleInput,
+      headers: Preconditions,
+      body: SalePut,
       returns: AdminSale,
       statuses: [200, 201],
-      async handle({ params: { id }, who, body, takeLonger }) {
-        const stored = await findDrop(engine, 'sale', id);
-        if (!(stored instanceof Refusal) && stored.counts.waiting > LONG_LINE) takeLonger();
-        const [outcome] = await saveSales(engine, who.name, [{ id, apply: () => body }]);
-        if (outcome instanceof Refusal) return outcome;
-        const sale = await shown(findDrop(engine, 'sale', id));
-        return sale instanceof Refusal ? sale : new Reply(outcome?.action === 'create' ? 201 : 200, sale);
+      handle: ({ params: { id }, who, body, request }) =>
+        save(who.name, { id, precondition: preconditionOf(request), apply: () => body }),
+    }),
+
+    route({
+      method: 'patch',
+      path: '/api/admin/sales/:id',
+      summary: 'Change some fields of a sale. The others keep their values',
+      access,
+      params: ByDropId,
+      headers: Preconditions,
+      body: SalePatch,
+      returns: AdminSale,
+      handle: ({ params: { id }, who, body, request }) =>
+        save(who.name, {
+          id,
+          precondition: preconditionOf(request),
+          apply: (stored) => (stored ? patched(SaleInput, SaleFields, stored, body) : noSuch('sale')),
+        }),
+    }),
+
+    route({
+      method: 'post',
+      path: '/api/admin/sales/:id/call-off',
+      summary:
+        'End a sale for good: dismiss its line and entries, and cancel its unpaid orders. Safe to repeat',
+      access,
+      params: ByDropId,
+      headers: Preconditions,
+      body: CallOff,
+      returns: AdminSale,
+      async handle({ params, who, body: { cancelPaid }, request }) {
+        // It makes refunds due, which is for those who may cancel an order.
+        if (cancelPaid && !may(who.role, 'write', 'orders'))
+          return refuse('forbidden', 'cancelPaid', 'role_may_not', { role: who.role });
+        return shown(callOff(engine, who.name, params.id, cancelPaid, preconditionOf(request)));
       },
     }),
 
@@ -84,7 +136,9 @@ export function adminSaleRoutes({ engine }: Parts): Route[] {
       access,
       params: ByDropId,
       statuses: [204],
-      handle: async ({ params, who }) => (await deleteSale(engine, who.name, params.id)) ?? new Reply(204),
+      headers: Preconditions,
+      handle: async ({ params, who, request }) =>
+        (await deleteSale(engine, who.name, params.id, preconditionOf(request))) ?? new Reply(204),
     }),
 
     pausing('pause', 'Stop admitting buyers. Tickets in the queue are still settled'),
@@ -108,12 +162,18 @@ export function adminSaleRoutes({ engine }: Parts): Route[] {
       query: z.object({
         name: z.string().max(255).describe("The file's name, whose ending tells its format"),
         dryRun: z.stringbool().default(false),
+        expect: z
+          .string()
+          .max(64)
+          .optional()
+          .describe('The `fingerprint` of a dry run. Nothing is written if the changes are no longer those'),
         timeZone: z.string().max(64).optional(),
         encoding: z.string().max(64).optional(),
       }),
       uploadBytes: MAX_FILE_BYTES,
       returns: PreloadReport,
       slow: true,
+      use: [atMost(UPLOADS_AT_ONCE)],
       handle: ({ who, query: { name, ...options }, request }) =>
         preload(engine, who.name, { name, bytes: request.body ?? Buffer.alloc(0) }, options),
     }),

@@ -4,9 +4,13 @@ import { Audit, Change, EventStatus, Me, StoredEvent } from '../../core/api/oper
 import { audit } from '../../engine/audit/audit.ts';
 import { findEvents, replayEvent } from '../../engine/events/events.ts';
 import { readHistory } from '../../engine/operators/history.ts';
+import { atMost } from '../http/middleware.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterNumber, afterRow, ByRowId } from './inputs.ts';
+
+/** Each reads every row, on a connection of its own. */
+const AUDITS_AT_ONCE = 2;
 
 const access = { area: 'system' } as const;
 
@@ -15,7 +19,7 @@ export const adminSystemRoutes = ({ engine, metrics }: Parts): Route[] => [
     method: 'get',
     path: '/api/admin/me',
     summary: 'The name and role of your key',
-    access: { area: 'any' },
+    access: { area: 'console' },
     returns: Me,
     handle: async ({ who }) => who,
   }),
@@ -58,6 +62,7 @@ export const adminSystemRoutes = ({ engine, metrics }: Parts): Route[] => [
     query: z.object({ id: dropId.optional() }),
     returns: Audit,
     slow: true,
+    use: [atMost(AUDITS_AT_ONCE)],
     handle: ({ query }) => audit(engine, query.id),
   }),
 
@@ -65,7 +70,7 @@ export const adminSystemRoutes = ({ engine, metrics }: Parts): Route[] => [
     method: 'get',
     path: '/metrics',
     summary: 'Prometheus metrics of every server and worker, whichever server answers',
-    access: { ...access, evenWithoutMysql: true },
+    access: { area: 'metrics', evenWithoutMysql: true },
     returns: 'text/plain',
     slow: true,
     handle: ({ response }) => metrics.send(response),

@@ -46,7 +46,7 @@ export function claimingRoutes({ engine: { catalog, traffic }, claims }: Parts, 
       // Load is shed here and nowhere later, so no work is spent on a journey that is then cut off.
       onShed: ({ id = '' }) => catalog.knows(withKind(kind, id)) && count({ id }, 'unavailable'),
       async handle({ params, subject, who, body }) {
-        const issued = await claims.issueCode(subject, who.userId, body.altcha);
+        const issued = await claims.issueCode(subject, who.userId, body);
         if (issued instanceof Refusal) return issued;
         return { path: `${base}/${params.id}/buy/${issued.code}`, expiresAt: iso(issued.expiresAt) };
       },

@@ -10,7 +10,7 @@ import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterDrop, afterNumber, ByDropId, ifFound } from './inputs.ts';
 
-export function envelopeRoutes({ engine, settings }: Parts): Route[] {
+export function envelopeRoutes({ engine, settings, members }: Parts): Route[] {
   const { catalog, shop } = engine;
   return [
     route({
@@ -22,7 +22,7 @@ export function envelopeRoutes({ engine, settings }: Parts): Route[] {
       returns: Envelope,
       handle: ({ params, who }) =>
         ifFound(catalog.find('envelope', params.id), (snapshot) =>
-          envelopeViewFor(shop, who.userId, snapshot),
+          envelopeViewFor(shop.state, who.userId, snapshot),
         ),
     }),
 
@@ -36,7 +36,7 @@ export function envelopeRoutes({ engine, settings }: Parts): Route[] {
       returns: pageOf(Share),
       handle: ({ params, query, who }) =>
         ifFound(catalog.find('envelope', params.id), ({ drop }) =>
-          sharesSeenBy(engine, who.userId, drop, Number(query.after ?? 0)),
+          sharesSeenBy(engine, members, who.userId, drop, Number(query.after ?? 0)),
         ),
     }),
 
@@ -63,7 +63,7 @@ export function envelopeRoutes({ engine, settings }: Parts): Route[] {
         ifFound(
           sendEnvelope(engine, settings, who, request.get('idempotency-key') as string, body),
           ({ envelope, created }) =>
-            new Reply(created ? 201 : 200, envelopeViewFor(shop, who.userId, withoutQueue(envelope))),
+            new Reply(created ? 201 : 200, envelopeViewFor(shop.state, who.userId, withoutQueue(envelope))),
         ),
     }),
   ];

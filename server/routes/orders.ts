@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { pageOf } from '../../core/api/fields.ts';
 import { Order } from '../../core/api/orders.ts';
-import { findOrder, findOrders } from '../../engine/orders/search.ts';
+import { findOwnOrder, findOwnOrders } from '../../engine/orders/search.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterRow, ByRowId } from './inputs.ts';
@@ -14,7 +14,7 @@ export const orderRoutes = ({ engine, orders }: Parts): Route[] => [
     access: { limit: 'read' },
     query: z.object({ after: afterRow }),
     returns: pageOf(Order),
-    handle: ({ who, query }) => findOrders(engine, { userId: who.userId, after: query.after }),
+    handle: ({ who, query }) => findOwnOrders(engine, who.userId, query.after),
   }),
 
   route({
@@ -24,7 +24,7 @@ export const orderRoutes = ({ engine, orders }: Parts): Route[] => [
     access: { limit: 'read' },
     params: ByRowId,
     returns: Order,
-    handle: ({ who, params }) => findOrder(engine, params.id, who.userId),
+    handle: ({ who, params }) => findOwnOrder(engine, who.userId, params.id),
   }),
 
   route({

@@ -20,7 +20,12 @@ export function saleRoutes({ engine, admission }: Parts): Route[] {
       handle: ({ params }) =>
         ifFound(catalog.find('sale', params.id), (snapshot) => {
           const now = Date.now();
-          return whileUnchanged(Reply.shared(saleView(snapshot, now)), catalog, snapshot, now);
+          return whileUnchanged(
+            Reply.shared(saleView(engine.shop.state, snapshot, now)),
+            catalog,
+            snapshot,
+            now,
+          );
         }),
     }),
 

@@ -47,13 +47,28 @@ export function faultsZh(format: Format): Wording {
     below_taken: ({ minimum }) => `不能少于已售出和排队中的 ${format.count(minimum)} 件`,
     fixed_by_claims: () => '已有人抢购，不能再修改',
     fixed_by_draw: () => '开签后不能再修改',
-    has_claims: () => '已有人抢购，不能删除。可以暂停或结束本场。',
+    has_claims: () => '已有人抢购，不能删除。可以暂停、结束或取消本场。',
     being_removed: () => '同编号的秒杀还在清理中，请两分钟后再试',
     queue_unknown: () => '暂时无法确认是否有人正在排队，请稍后再试。',
     no_waiting_list: () => '本场没有开启候补。',
     not_sold_out: () => '还没有抢光，请直接购买。',
     order_status: ({ status }) => `订单当前${zh.states[status]}，不能进行此操作。`,
     must_refund: ({ reason }) => `这笔付款需要退款：${zh.refunds.reasons[reason]}。`,
+    price_is: ({ priceMinor, currency }) => `价格已改为 ${format.money(priceMinor, currency)}。`,
+    attempts_used: ({ maxAttempts }) => `取消或超时的订单已达 ${maxAttempts} 次上限。`,
+    called_off: () => '本场已取消，不能再修改。',
+    people_wait: ({ waiting }) =>
+      `还有 ${format.count(waiting)} 人在候补，不能关闭；如需清空候补，请取消本场`,
+    too_far_ahead: ({ seconds }) => `最多只能延到 ${seconds / 60} 分钟之后`,
+    extended_before: ({ payBy }) => `订单已延期过，截止到 ${format.time(payBy)}。`,
+    reported_before: ({ chargedMinor, currency }) =>
+      `这笔付款此前上报的金额是 ${format.money(chargedMinor, currency)}`,
+    refunded_before: ({ reference }) => `这笔退款已登记过，单号为 ${reference}`,
+    too_many_at_once: ({ limit }) => `服务器已在处理 ${limit} 个同类任务，请稍后再试。`,
+
+    lowers_live_stock: ({ units }) => `将从正在进行的秒杀中减少 ${format.count(units)} 件`,
+    shortens_live_sale: () => '将缩短正在进行的秒杀',
+    in_the_past: () => '是过去的时间',
 
     less_than_shares: () => '金额太小，不够每份至少一个最小货币单位',
     ends_too_soon: () => '必须晚于开始时间，且不能是过去的时间',
@@ -66,7 +81,7 @@ export function faultsZh(format: Format): Wording {
     over_budget: ({ leftMinor, currency }) => `预算只剩 ${format.money(leftMinor, currency)}`,
     below_committed: ({ committedMinor, currency }) =>
       `不能少于红包已占用的 ${format.money(committedMinor, currency)}`,
-    fixed_by_envelopes: () => '已有红包，不能再修改',
+    fixed_by_envelopes: () => '已有红包占用或发出了金额，不能再修改',
     members_by_operator: () => '本活动的成员由运营人员指定。',
     id_taken: () => '此编号已被使用。',
   };
