@@ -4,11 +4,12 @@ import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import { toMajor } from '../core/money.ts';
+import { Unreadable } from '../engine/preload/cause.ts';
 import { columns } from '../engine/preload/columns.ts';
 import { readApart } from '../engine/preload/read-apart.ts';
 import { readDrafts } from '../engine/preload/read-drafts.ts';
 import { readTable } from '../engine/preload/read-table.ts';
-import { MAX_SALES, Unreadable } from '../engine/preload/table.ts';
+import { MAX_SALES } from '../engine/preload/table.ts';
 import { SaleFields } from '../core/api/sales.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
@@ -170,6 +171,9 @@ describe('reading a preload file', function () {
     [{ price: '19.9', currency: 'JPY' }, '2 price: "19.9" has too many decimals: JPY has none'],
     [{ price: '$19.90' }, '2 price: "$19.90" is not a price in CNY'],
     [{ price: '2万' }, '2 price: "2万" is not a price in CNY'],
+    [{ currency: 'yuan' }, '2 currency: "yuan" must be an ISO 4217 code'],
+    [{ currency: '', list_price: '9.90' }, '2 currency: is empty'],
+    [{ starts_at: 'soon', visible_at: '2027-01-01 00:00' }, '2 starts_at: "soon" is not a time'],
     [{ price: '1.2.3' }, '2 price: "1.2.3" is not a price'],
     [{ starts_at: '03/04/2027' }, '2 starts_at: "03/04/2027" could be day/month or month/day'],
     [{ starts_at: '2027-02-30 10:00' }, '2 starts_at: "2027-02-30 10:00" is not a real date'],

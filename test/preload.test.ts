@@ -96,6 +96,49 @@ describe('preload', function () {
     expect(await sale('good')).to.include({ code: 'not_found' });
   });
 
+  const causes = (report) => report.faults.map(({ column, code, params }) => [column, code, params]);
+
+  it("gives the code and figures of each fault, whether the sheet's, the schema's or the ledger's", async () => {
+    await upload(`${HEADER}\ntaken,Pot,5,CNY,10,${WINDOW}`);
+    await stack.buyer('buyer-1').buy('taken');
+    const rows = [
+      `taken,Pot,5,CNY,0,${WINDOW},`,
+      `cells,Cup,19.9,JPY,1.800,${WINDOW},0`,
+      `dear,Cup,99999999999,CNY,1,${WINDOW},`,
+      'backwards,Cup,5,CNY,1,2030-01-02 10:00,2030-01-01 10:00,',
+      `taken,Pot,5,CNY,10,${WINDOW},`,
+    ];
+    expect(causes(await upload([`${HEADER},max_per_buyer,colour`, ...rows].join('\n')))).to.deep.equal([
+      ['colour', 'unknown_column', {}],
+      ['stock', 'below_taken', { minimum: 1 }],
+      ['stock', 'ambiguous_number', { value: '1.800', asThousands: 1800, asDecimals: 1.8 }],
+      ['max_per_buyer', 'too_small', { minimum: 1 }],
+      ['price', 'too_many_decimals', { value: '19.9', currency: 'JPY', decimals: 0 }],
+      ['price', 'price_too_high', { maximumMinor: 1e12, currency: 'CNY' }],
+      ['ends_at', 'not_after_start', {}],
+      ['id', 'repeated_id', { value: 'taken', firstRow: 2 }],
+    ]);
+  });
+
+  it("keeps the code and figures of what the reader's process finds", async () => {
+    expect((await upload('id,title\na,Tea\nb,"Pot\n')).faults).to.deep.equal([
+      {
+        row: null,
+        column: null,
+        code: 'broken_quotes',
+        params: { row: 3 },
+        detail: 'Row 3 has a quotation mark (") that is not closed, or text after the closing one.',
+      },
+    ]);
+    expect(causes(await upload('[{ "id": "a", "stock": [1] }]'))[0]).to.deep.equal([
+      'stock',
+      'not_one_value',
+      {},
+    ]);
+    const workbook = await upload(readFileSync('test/fixtures/faulty.xlsx'));
+    expect(causes(workbook)).to.deep.include(['group_id', 'merged_cell', {}]);
+  });
+
   it('loads thousands of sales at once, and refuses a file that is too large', async () => {
     const rows = Array.from(
       { length: 3000 },

@@ -20,7 +20,14 @@ export const PreloadReport = z
           .describe('What it takes from a sale that is on now, and times in the past'),
       }),
     ),
-    faults: z.array(z.object({ row: z.int().nullable(), column: z.string().nullable(), detail: z.string() })),
+    faults: z.array(
+      z.object({
+        row: z.int().nullable(),
+        column: z.string().nullable(),
+        ...faultFields,
+        detail: z.string().describe('In English, for people'),
+      }),
+    ),
   })
   .meta({ id: 'PreloadReport' });
 export type PreloadReport = z.infer<typeof PreloadReport>;

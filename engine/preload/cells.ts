@@ -1,13 +1,12 @@
 import { checked } from '../../core/api/faults.ts';
 import { dropId } from '../../core/api/fields.ts';
 import { SaleFields } from '../../core/api/sales.ts';
-import { english } from '../../core/english.ts';
-import { wordsFor } from '../../core/fault.ts';
-import { Refusal } from '../../core/refusal.ts';
-import { type Column, columnOf, requiredFields } from './columns.ts';
 import type { Fault } from '../../core/fault.ts';
+import { Refusal } from '../../core/refusal.ts';
+import { refusalCause, Unreadable, unreadable } from './cause.ts';
+import { type Column, columnOf, requiredFields } from './columns.ts';
 import { digitsOf, Numbers } from './numbers.ts';
-import { type Cell, isBlank, type Table, Unreadable } from './table.ts';
+import { type Cell, isBlank, isUnusable, type Table } from './table.ts';
 import { Times } from './times.ts';
 
 type Choices<Value> = [words: RegExp, value: Value][];
@@ -26,17 +25,20 @@ const MODES: Choices<string> = [
 
 const schemas = { id: dropId, ...SaleFields.shape };
 
-function choose<Value>(text: string, choices: Choices<Value>, expected: string): Value {
+function choose<Value>(
+  text: string,
+  choices: Choices<Value>,
+  otherwise: 'not_a_mode' | 'not_yes_or_no',
+): Value {
   const choice = choices.find(([words]) => words.test(text));
-  if (!choice) throw new Unreadable(`"${text}" is not ${expected}`);
+  if (!choice) throw unreadable(otherwise, { value: text });
   return choice[1];
 }
 
 function readCode(cell: string | number): string {
   const text = String(cell);
-  if (typeof cell === 'number' ? cell >= 1e15 : /^\d([.,]\d+)?e\+\d+$/i.test(text)) {
-    throw new Unreadable(`"${text}" has lost digits by being stored as a number. Enter it again as text`);
-  }
+  if (typeof cell === 'number' ? cell >= 1e15 : /^\d([.,]\d+)?e\+\d+$/i.test(text))
+    throw unreadable('lost_digits', { value: text });
   // Exports wrap long digits as ="00123" to keep Excel from rounding them.
   return text.replace(/^="(.*)"$/, '$1');
 }
@@ -57,16 +59,15 @@ export class Cells {
 
   /** An empty cell asks for the default. An amount stays as written until its currency is known. */
   read(column: Column, cell: Cell): unknown {
-    if (cell instanceof Error) throw new Unreadable(cell.message);
+    if (isUnusable(cell)) throw unreadable(cell.unusable);
     if (isBlank(cell)) {
-      if (requiredFields.includes(column.field)) throw new Unreadable('is empty');
+      if (requiredFields.includes(column.field)) throw unreadable('empty_cell');
       return undefined;
     }
     if (typeof cell === 'string' && column.kind !== 'text' && cell.length > MAX_VALUE_LENGTH)
-      throw new Unreadable('is too long');
-    if (typeof cell === 'string' && FORMULA_ERROR.test(cell)) {
-      throw new Unreadable(`holds a formula with no result (${cell})`);
-    }
+      throw unreadable('cell_too_long');
+    if (typeof cell === 'string' && FORMULA_ERROR.test(cell))
+      throw unreadable('formula_error', { value: cell });
     const value = this.#convert(
       column,
       typeof cell === 'number' || cell instanceof Date ? cell : String(cell),
@@ -74,15 +75,14 @@ export class Cells {
     if (column.kind === 'amount') return value;
     const refusal = checked<unknown>(schemas[column.field], value);
     if (!(refusal instanceof Refusal)) return value;
-    const words = wordsFor(english, refusal.faults[0] as Fault);
-    throw new Unreadable(column.kind === 'text' ? words : `"${String(cell)}" ${words}`);
+    const quoted = column.kind === 'text' ? undefined : String(cell);
+    throw new Unreadable(refusalCause(refusal.faults[0] as Fault, quoted));
   }
 
   #convert({ kind, field }: Column, cell: string | number | Date): unknown {
     if (kind === 'time')
       return this.#times.instant(cell instanceof Date ? cell : String(cell), field === 'endsAt');
-    if (cell instanceof Date)
-      throw new Unreadable('was turned into a date. Format the cell as text and retype it');
+    if (cell instanceof Date) throw unreadable('turned_into_date');
     const text = typeof cell === 'number' ? digitsOf(cell) : cell;
     switch (kind) {
       case 'text':
@@ -98,9 +98,9 @@ export class Cells {
       case 'window':
         return /^(none|无)$/i.test(text) ? null : this.numbers.count(cell);
       case 'mode':
-        return choose(text, MODES, 'first_come or raffle');
+        return choose(text, MODES, 'not_a_mode');
       case 'flag':
-        return choose(text, FLAGS, 'yes or no');
+        return choose(text, FLAGS, 'not_yes_or_no');
     }
   }
 }

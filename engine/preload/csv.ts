@@ -1,4 +1,5 @@
 import { CsvError, parse } from 'csv-parse/sync';
+import { unreadable } from './cause.ts';
 import {
   checkSales,
   findHeader,
@@ -7,7 +8,6 @@ import {
   type Row,
   type Table,
   tableOf,
-  Unreadable,
 } from './table.ts';
 
 const SEPARATORS = [',', ';', '\t', '|', '，'];
@@ -41,10 +41,6 @@ export function readCsv(original: string): Table {
   const known = SEPARATORS.map((separator) => findHeader(split(top, separator).rows)?.known ?? 0);
   const separator = SEPARATORS[known.indexOf(Math.max(...known))] ?? ',';
   const { rows, brokenRow } = split(text, separator);
-  if (brokenRow) {
-    throw new Unreadable(
-      `Row ${brokenRow} has a quotation mark (") that is not closed, or text after the closing one.`,
-    );
-  }
+  if (brokenRow) throw unreadable('broken_quotes', { row: brokenRow });
   return { ...tableOf(rows), separator };
 }

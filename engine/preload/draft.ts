@@ -1,12 +1,11 @@
 import { checked } from '../../core/api/faults.ts';
 import type { PreloadReport } from '../../core/api/preload.ts';
 import { SaleInput } from '../../core/api/sales.ts';
-import { english } from '../../core/english.ts';
-import { wordsFor } from '../../core/fault.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { type Cause, refusalCause, sheetCause, Unreadable } from './cause.ts';
 import type { Cells } from './cells.ts';
 import { type Column, columns, type Field, requiredFields } from './columns.ts';
-import { isBlank, type Row, Unreadable } from './table.ts';
+import { isBlank, type Row } from './table.ts';
 
 export type Fault = PreloadReport['faults'][number];
 
@@ -18,28 +17,27 @@ export class Draft {
   readonly row: number;
   readonly #cells: Cells;
   readonly #given = new Map<Field, Given>();
-  readonly #faults = new Map<string | null, string>();
+  readonly #faults = new Map<string | null, Cause>();
 
   constructor({ row, cells }: Row, layout: Layout, reader: Cells) {
     this.row = row;
     this.#cells = reader;
     // An unquoted "1,800" pushes the rest of its row to the right.
     if (cells.length > layout.length) {
-      const detail = `has ${cells.length} cells, but the header has ${layout.length}`;
-      this.#faults.set(null, `${detail}. Put quotation marks around a value that holds the separator`);
+      this.#faults.set(null, sheetCause('too_many_cells', { cells: cells.length, headers: layout.length }));
       return;
     }
     for (const [at, { header, column }] of layout.entries()) {
       const cell = at < cells.length ? cells[at] : '';
       if (header === '' && !isBlank(cell))
-        this.#faults.set(null, `has a value in column ${at + 1}, which has no header`);
+        this.#faults.set(null, sheetCause('cell_without_header', { position: at + 1 }));
       if (!column || cell === undefined || this.#given.has(column.field)) continue;
       const entry: Given = { header, column };
       this.#given.set(column.field, entry);
       entry.value = this.#attempt(column.field, () => reader.read(column, cell));
     }
     if (!this.#given.has('id') && layout.some(({ column }) => column?.field === 'id'))
-      this.fault('id', 'is missing');
+      this.fault('id', sheetCause('missing_column'));
   }
 
   get id(): string | undefined {
@@ -47,14 +45,14 @@ export class Draft {
   }
 
   get faults(): Fault[] {
-    return [...this.#faults].map(([column, detail]) => ({ row: this.row, column, detail }));
+    return [...this.#faults].map(([column, cause]) => ({ row: this.row, column, ...cause }));
   }
 
   /** Keeps the first fault of each field, under the header that the file has for it. */
-  fault(field: string | null, detail: string): void {
+  fault(field: string | null, cause: Cause): void {
     const known = columns.find((column) => column.field === field);
     const header = known ? (this.#given.get(known.field)?.header ?? known.names[0] ?? null) : null;
-    if (!this.#faults.has(header)) this.#faults.set(header, detail);
+    if (!this.#faults.has(header)) this.#faults.set(header, cause);
   }
 
   /** The stored sale with this row laid over it. Undefined if the row has a fault. */
@@ -62,18 +60,21 @@ export class Draft {
     const sale: Record<string, unknown> = { ...stored };
     for (const [field, { value }] of this.#given) sale[field] = value;
     for (const field of requiredFields) {
-      if (!(field in sale)) this.fault(field, 'is needed for a new sale');
+      if (!(field in sale)) this.fault(field, sheetCause('needed_for_new_sale'));
     }
     for (const field of ['priceMinor', 'listPriceMinor'] as const) {
-      if (typeof sale.currency !== 'string' || sale[field] === undefined || sale[field] === null) continue;
-      sale[field] = this.#amount(field, sale[field] as string | number, sale.currency, stored);
+      const amount = sale[field] as string | number | null | undefined;
+      if (amount === undefined || amount === null) continue;
+      // Without a currency an amount cannot be read. That is the currency's fault, so the schema gets a stand-in.
+      sale[field] =
+        typeof sale.currency === 'string' ? this.#amount(field, amount, sale.currency, stored) : 0;
     }
     delete sale.id;
     const parsed = checked(SaleInput, sale);
     if (!(parsed instanceof Refusal)) return this.#faults.size === 0 ? parsed : undefined;
     // A cell that could not be read is missing here, which is no second fault.
     const telling = parsed.faults.filter(({ code }) => this.#faults.size === 0 || code !== 'required');
-    for (const fault of telling) this.fault(fault.field, wordsFor(english, fault));
+    for (const fault of telling) this.fault(fault.field, refusalCause(fault));
     return undefined;
   }
 
@@ -81,7 +82,7 @@ export class Draft {
     const kind = this.#given.get(field)?.column.kind;
     if (kind === 'amount')
       return this.#attempt(field, () => this.#cells.numbers.amount(value, currency)) ?? 0;
-    if (!kind && currency !== stored?.currency) this.fault(field, 'is needed when the currency changes');
+    if (!kind && currency !== stored?.currency) this.fault(field, sheetCause('needed_for_new_currency'));
     return value;
   }
 
@@ -90,7 +91,7 @@ export class Draft {
       return read();
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
-      this.fault(field, error.message);
+      this.fault(field, error.cause);
       return undefined;
     }
   }

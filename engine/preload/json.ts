@@ -1,5 +1,6 @@
+import { unreadable } from './cause.ts';
 import { columnOf } from './columns.ts';
-import { type Cell, checkColumns, checkSales, type Table, Unreadable } from './table.ts';
+import { type Cell, checkColumns, checkSales, type Table } from './table.ts';
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -8,14 +9,14 @@ function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Unreadable(`The file is not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}`);
+    throw unreadable('not_json', { parserMessage: (error as Error).message.replace(/\s+/g, ' ') });
   }
 }
 
 function cellOf(header: string, value: unknown): Cell {
   // As in the API, this null means no window at all, where an empty cell means the default one.
   if (value === null && columnOf(header)?.kind === 'window') return 'none';
-  if (typeof value === 'object' && value !== null) return new Error('must be a single value');
+  if (typeof value === 'object' && value !== null) return { unusable: 'not_one_value' };
   return typeof value === 'string' ? value.trim() : (value as Cell);
 }
 
@@ -23,9 +24,7 @@ function cellOf(header: string, value: unknown): Cell {
 export function readJson(text: string): Table {
   const json = parse(text);
   const sales = isObject(json) ? (json.sales ?? json.items ?? [json]) : json;
-  if (!Array.isArray(sales) || !sales.every(isObject)) {
-    throw new Unreadable('The JSON must be a list of sales, such as [{ "id": "phone", "stock": 100 }].');
-  }
+  if (!Array.isArray(sales) || !sales.every(isObject)) throw unreadable('not_a_list');
   const headers = [...new Set(sales.flatMap((sale) => Object.keys(sale)))];
   checkSales(sales.length);
   checkColumns(headers.length);

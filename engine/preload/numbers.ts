@@ -1,5 +1,5 @@
-import { exponentOf, MAX_AMOUNT_MINOR, toMajor, toMinor } from '../../core/money.ts';
-import { Unreadable } from './table.ts';
+import { exponentOf, MAX_AMOUNT_MINOR, toMinor } from '../../core/money.ts';
+import { unreadable } from './cause.ts';
 
 /** `1,800` and `1.800`: the mark may part thousands or decimals. */
 const EITHER_WAY = /^[1-9]\d{0,2}([.,])\d{3}$/;
@@ -25,7 +25,7 @@ export class Numbers {
 
   count(cell: string | number): number {
     const decimal = typeof cell === 'number' ? digitsOf(cell) : this.#decimal(cell.normalize('NFKC'), 0);
-    if (!/^\d+(\.0+)?$/.test(decimal)) throw new Unreadable(`"${cell}" is not a whole number of 0 or more`);
+    if (!/^\d+(\.0+)?$/.test(decimal)) throw unreadable('not_a_count', { value: String(cell) });
     return Number(decimal);
   }
 
@@ -34,13 +34,12 @@ export class Numbers {
     const places = exponentOf(currency);
     const decimal =
       typeof cell === 'number' ? digitsOf(cell) : this.#decimal(this.#withoutSign(cell, currency), places);
-    if (!/^\d+(\.\d+)?$/.test(decimal)) throw new Unreadable(`"${cell}" is not a price such as 19.90`);
+    if (!/^\d+(\.\d+)?$/.test(decimal)) throw unreadable('not_a_price', { value: String(cell) });
     const minor = toMinor(decimal, currency);
-    if (minor === undefined) {
-      throw new Unreadable(`"${cell}" has too many decimals: ${currency} has ${places || 'none'}`);
-    }
+    if (minor === undefined)
+      throw unreadable('too_many_decimals', { value: String(cell), currency, decimals: places });
     if (minor > MAX_AMOUNT_MINOR)
-      throw new Unreadable(`must be at most ${toMajor(MAX_AMOUNT_MINOR, currency)}`);
+      throw unreadable('price_too_high', { maximumMinor: MAX_AMOUNT_MINOR, currency });
     return minor;
   }
 
@@ -52,9 +51,11 @@ export class Numbers {
       const marksDecimals = this.#decimalMarks.has(doubtful);
       if (places < 3 && !marksDecimals) return asThousands;
       if (places >= 3 && marksDecimals) return asDecimals;
-      throw new Unreadable(
-        `"${text}" could mean ${asThousands} or ${Number(asDecimals)}. Write it without a mark for thousands`,
-      );
+      throw unreadable('ambiguous_number', {
+        value: text,
+        asThousands: Number(asThousands),
+        asDecimals: Number(asDecimals),
+      });
     }
     const [match, whole = '', , fraction] = UNGROUPED.exec(text) ?? WHOLE_AND_FRACTION.exec(text) ?? [];
     // Where decimals follow a point, `1,0000` is ten thousand to some and a slip to others, but never 1.
@@ -69,7 +70,7 @@ export class Numbers {
     const foreign = [before, after].find(
       (sign) => sign && !this.#signsOf(currency).includes(sign.toUpperCase()),
     );
-    if (foreign) throw new Unreadable(`"${cell}" is not a price in ${currency}. Remove "${foreign}"`);
+    if (foreign) throw unreadable('foreign_sign', { value: cell, currency, sign: foreign });
     return number ?? text;
   }
 

@@ -1,14 +1,12 @@
 import { hash } from 'node:crypto';
 import type { PreloadReport } from '../../core/api/preload.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
-import { english } from '../../core/english.ts';
-import { wordsFor } from '../../core/fault.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Engine } from '../engine.ts';
 import { type SaleOutcome, saveSales } from '../sales/sales.ts';
+import { refusalCause, sheetCause, Unreadable, unreadable } from './cause.ts';
 import type { Draft, Fault } from './draft.ts';
 import { readApart } from './read-apart.ts';
-import { Unreadable } from './table.ts';
 
 export const MAX_FILE_BYTES = 10 * 2 ** 20;
 
@@ -26,9 +24,7 @@ type Options = {
 
 async function read(file: SalesFile, options: Options): Promise<{ drafts: Draft[]; faults: Fault[] }> {
   try {
-    if (file.bytes.length > MAX_FILE_BYTES) {
-      throw new Unreadable(`The file is larger than ${MAX_FILE_BYTES / 2 ** 20} MB. Split it up.`);
-    }
+    if (file.bytes.length > MAX_FILE_BYTES) throw unreadable('file_too_large', { maxBytes: MAX_FILE_BYTES });
     const [table, { readDrafts }] = await Promise.all([
       readApart({ ...file, encoding: options.encoding || undefined }),
       // Brings in the time zone library, which nothing else in a server needs.
@@ -37,7 +33,7 @@ async function read(file: SalesFile, options: Options): Promise<{ drafts: Draft[
     return await readDrafts(table, options.timeZone || undefined, options.onProgress);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return { drafts: [], faults: [{ row: null, column: null, detail: error.message }] };
+    return { drafts: [], faults: [{ row: null, column: null, ...error.cause }] };
   }
 }
 
@@ -47,7 +43,7 @@ function firstById(drafts: Draft[]): [string, Draft][] {
   for (const draft of drafts) {
     if (draft.id === undefined) continue;
     const first = firsts.get(draft.id);
-    if (first) draft.fault('id', `"${draft.id}" is also in row ${first.row}`);
+    if (first) draft.fault('id', sheetCause('repeated_id', { value: draft.id, firstRow: first.row }));
     else firsts.set(draft.id, draft);
   }
   return [...firsts];
@@ -82,7 +78,7 @@ export async function preload(
   const sales = named.flatMap(([id, draft], index) => {
     const outcome = outcomes[index] ?? faulty;
     if (!(outcome instanceof Refusal)) return [{ row: draft.row, id, ...outcome }];
-    for (const fault of outcome.faults) draft.fault(fault.field, wordsFor(english, fault));
+    for (const fault of outcome.faults) draft.fault(fault.field, refusalCause(fault));
     return [];
   });
   const faults = allFaults();

@@ -1,9 +1,10 @@
 import { fork } from 'node:child_process';
 import { extname } from 'node:path';
+import { type Cause, sheetCause, Unreadable } from './cause.ts';
 import type { Upload } from './read-table.ts';
-import { type Table, Unreadable } from './table.ts';
+import type { Table } from './table.ts';
 
-export type Reply = { table: Table } | { unreadable: string } | { bug: unknown };
+export type Reply = { table: Table } | { unreadable: Cause } | { bug: unknown };
 
 // Several times what the largest file allowed needs.
 const HEAP_MB = 512;
@@ -23,7 +24,7 @@ export async function readApart(upload: Upload): Promise<Table> {
   const reply = await new Promise<Reply>((resolve, reject) => {
     reader.on('message', resolve).on('error', reject);
     reader.on('exit', (code, signal) => {
-      if (signal) resolve({ unreadable: 'The file is too big to read. Copy the sales into a new one.' });
+      if (signal) resolve({ unreadable: sheetCause('too_big_to_read') });
       else reject(new Error(`The file reader stopped with exit code ${code}`));
     });
     reader.send(upload);

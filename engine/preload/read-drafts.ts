@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { sheetCause } from './cause.ts';
 import { Cells } from './cells.ts';
 import { columnOf, isNotes } from './columns.ts';
 import { Draft, type Fault } from './draft.ts';
@@ -12,16 +13,16 @@ function headerFaults({ headers, headerRow: row, rows }: Table): Fault[] {
   const fields = headers.map((header) => columnOf(header)?.field);
   const faults = headers.flatMap((column, at): Fault[] => {
     if (column === '' || isNotes(column)) return [];
-    if (!fields[at]) {
-      return [{ row, column, detail: 'is not a known column. Correct it, or put # before it to skip it' }];
-    }
+    if (!fields[at]) return [{ row, column, ...sheetCause('unknown_column') }];
     const first = fields.indexOf(fields[at]);
     // Different sales of a JSON file may spell one field differently.
     const clashes =
       first < at && rows.some(({ cells }) => cells[first] !== undefined && cells[at] !== undefined);
-    return clashes ? [{ row, column, detail: `means the same as the column "${headers[first]}"` }] : [];
+    return clashes
+      ? [{ row, column, ...sheetCause('repeated_column', { header: headers[first] as string }) }]
+      : [];
   });
-  return fields.includes('id') ? faults : [{ row, column: 'id', detail: 'is missing' }, ...faults];
+  return fields.includes('id') ? faults : [{ row, column: 'id', ...sheetCause('missing_column') }, ...faults];
 }
 
 /** The faults returned are the header's; each draft carries its own. */

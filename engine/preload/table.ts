@@ -1,3 +1,4 @@
+import { unreadable } from './cause.ts';
 import { columnOf } from './columns.ts';
 
 /** A file is saved in one transaction, which locks every sale in it. */
@@ -6,16 +7,18 @@ const MAX_COLUMNS = 200;
 /** Leaves room for a title and instructions. */
 export const HEADER_WITHIN_ROWS = 50;
 
-/** An `Error` is a cell with no usable value. `undefined` is a key that a JSON sale leaves out. */
-export type Cell = string | number | boolean | Date | Error | null | undefined;
+/** A cell with no usable value, and why. */
+type Unusable = { unusable: 'merged_cell' | 'not_one_value' };
+
+/** `undefined` is a key that a JSON sale leaves out. */
+export type Cell = string | number | boolean | Date | Unusable | null | undefined;
 
 /** `row` is the number that a spreadsheet shows beside it. */
 export type Row = { row: number; cells: Cell[] };
 
 export type Table = { headerRow: number | null; headers: string[]; rows: Row[]; separator?: string };
 
-/** A file or a cell that cannot be read. The message is for the person who keeps the sheet. */
-export class Unreadable extends Error {}
+export const isUnusable = (cell: Cell): cell is Unusable => cell instanceof Object && 'unusable' in cell;
 
 export const isBlank = (cell: Cell): boolean => cell === null || cell === undefined || cell === '';
 
@@ -39,25 +42,19 @@ export function tableOf(padded: Row[]): Table {
     return { row, cells: cells.slice(0, MAX_COLUMNS) };
   });
   const header = findHeader(rows);
-  if (!header) {
-    throw new Unreadable(
-      'No header row was found. It must name the columns: id, title, price, currency, stock, starts_at, ends_at.',
-    );
-  }
+  if (!header) throw unreadable('no_header');
   const repeatsHeader = ({ cells }: Row): boolean => header.cells.every((name, at) => name === cells[at]);
   return {
     headerRow: header.row,
-    headers: header.cells.map((cell) => (cell instanceof Error ? '' : String(cell ?? ''))),
+    headers: header.cells.map((cell) => (isUnusable(cell) ? '' : String(cell ?? ''))),
     rows: rows.filter((row) => row.row > header.row && !repeatsHeader(row)),
   };
 }
 
 export function checkSales(count: number): void {
-  if (count > MAX_SALES) {
-    throw new Unreadable(`The file has more than ${MAX_SALES.toLocaleString('en')} sales. Split it up.`);
-  }
+  if (count > MAX_SALES) throw unreadable('too_many_sales', { maximum: MAX_SALES });
 }
 
 export function checkColumns(count: number): void {
-  if (count > MAX_COLUMNS) throw new Unreadable(`The file has more than ${MAX_COLUMNS} columns.`);
+  if (count > MAX_COLUMNS) throw unreadable('too_many_columns', { maximum: MAX_COLUMNS });
 }

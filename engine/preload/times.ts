@@ -1,5 +1,5 @@
 import { Temporal } from 'temporal-polyfill';
-import { Unreadable } from './table.ts';
+import { unreadable } from './cause.ts';
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
@@ -31,7 +31,7 @@ export function checkTimeZone(timeZone: string): void {
   try {
     Temporal.Now.zonedDateTimeISO(timeZone);
   } catch {
-    throw new Unreadable(`--time-zone: "${timeZone}" is not a time zone such as Asia/Shanghai.`);
+    throw unreadable('unknown_time_zone', { timeZone });
   }
 }
 
@@ -76,20 +76,18 @@ export class Times {
         : new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().slice(0, 19).replace('T', ' ');
     const { date, clock } = this.#parse(text, isEnd);
     const zone = clock.offset ? zoneOf(clock.offset) : this.#timeZone;
-    if (!zone) throw new Unreadable('has no offset. Name the zone, as in --time-zone Asia/Shanghai');
+    if (!zone) throw unreadable('needs_time_zone');
     try {
       const local = onCalendar(date, clock);
       const earlier = local.toZonedDateTime(zone, { disambiguation: 'earlier' });
       if (earlier.equals(local.toZonedDateTime(zone, { disambiguation: 'later' }))) {
         return new Date(earlier.epochMilliseconds).toISOString();
       }
-      throw new Unreadable(
-        earlier.toPlainDateTime().equals(local)
-          ? `"${text}" happens twice in ${zone}, as the clocks go back. Add an offset such as ${earlier.offset}`
-          : `"${text}" does not exist in ${zone}, as the clocks go forward`,
-      );
+      throw earlier.toPlainDateTime().equals(local)
+        ? unreadable('repeated_time', { value: text, timeZone: zone, offset: earlier.offset })
+        : unreadable('skipped_time', { value: text, timeZone: zone });
     } catch (error) {
-      throw error instanceof RangeError ? new Unreadable(`"${text}" is not a real date and time`) : error;
+      throw error instanceof RangeError ? unreadable('impossible_time', { value: text }) : error;
     }
   }
 
@@ -99,21 +97,16 @@ export class Times {
     const rest = tidied.slice(match?.[0].length);
     const clock = rest === '' ? { hour: '0' } : CLOCK.exec(rest)?.groups;
     // A workbook puts a time with no date in 1899.
-    if (!match?.groups || !clock || Number(match.groups.year) < 1971) {
-      throw new Unreadable(`"${text}" is not a time such as 2027-03-01 10:00`);
-    }
-    if (isEnd && rest === '') throw new Unreadable(`"${text}" needs a time of day, such as 00:00 or 24:00`);
+    if (!match?.groups || !clock || Number(match.groups.year) < 1971)
+      throw unreadable('not_a_time', { value: text });
+    if (isEnd && rest === '') throw unreadable('needs_time_of_day', { value: text });
     return { date: match.groups.first ? this.#ordered(match.groups, text) : match.groups, clock };
   }
 
   #ordered({ first, second, year }: Parts, text: string): Parts {
     const [a, b] = [Number(first), Number(second)];
     const dayFirst = a > 12 || b > 12 || a === b ? a > 12 : this.#dayFirst;
-    if (dayFirst === undefined) {
-      throw new Unreadable(
-        `"${text}" could be day/month or month/day. Write the year first (2027-03-01), or save the sheet as xlsx`,
-      );
-    }
+    if (dayFirst === undefined) throw unreadable('ambiguous_date', { value: text });
     return dayFirst ? { year, month: second, day: first } : { year, month: first, day: second };
   }
 }

@@ -1,9 +1,10 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import readExcelFile from 'read-excel-file/universal';
-import { type Cell, findHeader, isBlank, type Row, type Table, tableOf, Unreadable } from './table.ts';
+import { Unreadable, unreadable } from './cause.ts';
+import { type Cell, findHeader, isBlank, type Row, type Table, tableOf } from './table.ts';
 
 /** Twice what the longest sheet allowed takes with every column filled. */
-const MAX_UNPACKED_MB = 64;
+const MAX_UNPACKED_BYTES = 64 * 2 ** 20;
 
 const UNCALCULATED = '<c $1 t="str"><v>#FORMULA!</v></c>';
 
@@ -16,10 +17,8 @@ function unpack(bytes: Uint8Array): Parts {
     filter({ name, size, originalSize }): boolean {
       if (!/\.(xml|rels)$/.test(name)) return false;
       unpackedBytes += Math.max(size, originalSize);
-      if (unpackedBytes <= MAX_UNPACKED_MB * 2 ** 20) return true;
-      throw new Unreadable(
-        `The workbook unpacks to more than ${MAX_UNPACKED_MB} MB. Copy the sales into a new one.`,
-      );
+      if (unpackedBytes <= MAX_UNPACKED_BYTES) return true;
+      throw unreadable('unpacks_too_large', { maxBytes: MAX_UNPACKED_BYTES });
     },
   });
   return Object.fromEntries(Object.entries(files).map(([name, data]) => [name, strFromU8(data)]));
@@ -102,8 +101,7 @@ function markMerged(grid: Cell[][], range: string): void {
   const [, letters = '', first, last] = /^([A-Z]+)(\d+):[A-Z]+(\d+)$/.exec(range) ?? [];
   const at = columnAt(letters);
   if (isBlank(grid[Number(first) - 1]?.[at])) return;
-  const merged = new Error('is merged with the cell above. Unmerge them and fill in each row');
-  for (const cells of grid.slice(Number(first), Number(last))) cells[at] = merged;
+  for (const cells of grid.slice(Number(first), Number(last))) cells[at] = { unusable: 'merged_cell' };
 }
 
 async function visibleSheets(bytes: Uint8Array): Promise<{ name: string; rows: Row[] }[]> {
@@ -126,12 +124,9 @@ async function visibleSheets(bytes: Uint8Array): Promise<{ name: string; rows: R
 export async function readXlsx(bytes: Uint8Array): Promise<Table> {
   const sheets = await visibleSheets(bytes).catch((error: unknown) => {
     if (error instanceof Unreadable) throw error;
-    throw new Unreadable('The file is damaged, or is not an xlsx workbook. Save it again as xlsx or CSV.');
+    throw unreadable('damaged_workbook');
   });
   const withSales = sheets.filter(({ rows }) => findHeader(rows));
-  if (withSales.length > 1) {
-    const names = withSales.map(({ name }) => `"${name}"`).join(', ');
-    throw new Unreadable(`Several sheets hold sales: ${names}. Hide or remove all but one.`);
-  }
+  if (withSales.length > 1) throw unreadable('several_sheets', { names: withSales.map(({ name }) => name) });
   return tableOf(withSales[0]?.rows ?? []);
 }

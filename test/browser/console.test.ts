@@ -157,7 +157,7 @@ describe('the console', function () {
         .setInputFiles({ name: '三月.csv', mimeType: 'text/csv', buffer: iconv.encode(text, 'gbk') });
     };
     await choose('很多');
-    await see(page, 'The file is not utf-8 text');
+    await see(page, 'The file is not UTF-8 text. Choose its encoding under "Encoding of a CSV file"');
     await field(page, 'Encoding of a CSV file').selectOption('gbk');
     await see(row(page, '库存'), '"很多" is not a whole number');
     expect(await button(page, 'Apply').count()).to.equal(0);
@@ -182,6 +182,21 @@ describe('the console', function () {
     await page.locator('[type=file]').setInputFiles(await template.path());
     await field(page, 'Encoding of a CSV file').selectOption('utf-8');
     await see(page, '1 to create, 0 to change');
+  });
+
+  it("words a sheet's faults in the operator's language and units", async () => {
+    const page = await open('/sales-upload', { locale: 'zh-CN' });
+    const text =
+      '编号,标题,价格,币种,库存,开始时间,结束时间\ndear,茶壶,99999999999,CNY,1,2030/3/2 10:00,2030/3/1 10:00';
+    await page
+      .locator('[type=file]')
+      .setInputFiles({ name: '三月.csv', mimeType: 'text/csv', buffer: iconv.encode(text, 'gbk') });
+    await see(page, '请在上方的“CSV 文件编码”中选择正确的编码');
+    await field(page, 'CSV 文件编码').selectOption('gbk');
+    await see(row(page, '价格'), '不能超过 ¥10,000,000,000.00');
+    await see(row(page, '结束时间'), '必须晚于开始时间');
+    await button(page, 'English').click();
+    await see(row(page, '价格'), /must be at most .*¥10,000,000,000\.00/);
   });
 
   it('follows a sale over two servers, and pauses, restocks and extends it', async () => {

@@ -3,10 +3,12 @@ import type { PreloadReport } from '../../../core/api/preload.ts';
 import { FieldChanges } from '../parts/field-changes.tsx';
 import { Table } from '../parts/table.tsx';
 import { Badge, Reference } from '../parts/values.tsx';
+import { useExplain } from '../text/explain.ts';
 import { useText } from '../text/text.ts';
 
 export function UploadReport({ report }: { report: PreloadReport }): VNode {
   const t = useText();
+  const explain = useExplain();
   const { applied, sales, faults } = report;
   if (faults.length > 0) {
     return (
@@ -16,7 +18,7 @@ export function UploadReport({ report }: { report: PreloadReport }): VNode {
         columns={[
           [t.upload.row, ({ row }) => row ?? '–'],
           [t.upload.column, ({ column }) => column ?? '–'],
-          [t.upload.fault, ({ detail }) => <span lang="en">{detail}</span>, 'wide'],
+          [t.upload.fault, explain.sheetFault, 'wide'],
         ]}
       />
     );

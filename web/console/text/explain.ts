@@ -1,17 +1,28 @@
-import { type Fault, wordsFor } from '../../../core/fault.ts';
+import type { PreloadReport } from '../../../core/api/preload.ts';
+import { type Fault, type FaultCode, wordsFor } from '../../../core/fault.ts';
 import type { Refusal } from '../../../core/refusal.ts';
+import { type SheetFaultCode, sheetWordsFor } from '../../../core/sheet-fault.ts';
 import { useFormat } from '../../shared/format.ts';
 import { useLanguage } from '../../shared/language.tsx';
 import { faultsEn } from './faults-en.ts';
 import { faultsZh } from './faults-zh.ts';
+import { sheetFaultsEn } from './sheet-faults-en.ts';
+import { sheetFaultsZh } from './sheet-faults-zh.ts';
 import { labelOf, useText } from './text.ts';
 
-export type Explain = { fault: (fault: Fault) => string; refusal: (refusal: Refusal) => string };
+export type Explain = {
+  fault: (fault: Fault) => string;
+  sheetFault: (fault: PreloadReport['faults'][number]) => string;
+  refusal: (refusal: Refusal) => string;
+};
 
 /** Puts refusals into the operator's language and units. */
 export function useExplain(): Explain {
   const t = useText();
-  const wording = { en: faultsEn, zh: faultsZh }[useLanguage().language](useFormat());
+  const { language } = useLanguage();
+  const format = useFormat();
+  const wording = { en: faultsEn, zh: faultsZh }[language](format);
+  const sheetWording = { en: sheetFaultsEn, zh: sheetFaultsZh }[language](format);
   // A server of a later release may know faults that this page does not.
   const fault = (one: Fault): string =>
     one.code in wording ? wordsFor(wording, one) : wording.bad_value({});
@@ -20,6 +31,10 @@ export function useExplain(): Explain {
   const sentences: Record<string, string> = t.refusals;
   return {
     fault,
+    sheetFault: ({ code, params }) =>
+      code in sheetWording
+        ? sheetWordsFor(sheetWording, code as SheetFaultCode, params)
+        : fault({ field: null, code: code as FaultCode, params }),
     refusal: ({ code, faults }) => faults.map(named).join(' ') || (sentences[code] ?? t.common.refused),
   };
 }
