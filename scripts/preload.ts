@@ -6,6 +6,7 @@ import { english } from '../core/english.ts';
 import { wordsFor } from '../core/fault.ts';
 
 import { MAX_FILE_BYTES, preload as preloadFile } from '../engine/preload/preload.ts';
+import type { Fault } from '../core/fault.ts';
 import { Failure } from './failure.ts';
 import { operatorName, withEngine } from './with-engine.ts';
 

@@ -77,8 +77,10 @@ const hasLineToJoin: Rule = (drop, { minQuantity = 1 }, _facts, now) => {
 const priceAsShown: Rule = (drop, buyer) => {
   if (drop.kind !== 'sale') return false;
   const { priceMinor, currency, repricings } = drop.terms;
-  const differs = (buyer.repricings ?? repricings) !== repricings ||
-    (buyer.priceMinor ?? priceMinor) !== priceMinor || (buyer.currency ?? currency) !== currency;
+  const differs =
+    (buyer.repricings ?? repricings) !== repricings ||
+    (buyer.priceMinor ?? priceMinor) !== priceMinor ||
+    (buyer.currency ?? currency) !== currency;
   return differs && refuse('price_changed', null, 'price_is', { priceMinor, currency });
 };
 

@@ -3,7 +3,7 @@ import type { PathInput, Result } from '../../core/api/claims.ts';
 import { Batcher } from '../../core/batcher.ts';
 import { type Buyer, type Holder, isLive, type Ticket } from '../../core/claim.ts';
 import { groupBy } from '../../core/collections.ts';
-import { type Drop, type Snapshot, stateOf, withoutQueue } from '../../core/drop.ts';
+import { type Drop, repricingsOf, type Snapshot, stateOf, withoutQueue } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Admission } from '../admission/admission.ts';
 import type { Engine } from '../engine.ts';
@@ -97,9 +97,10 @@ export class Claims {
     if (refusal) return refusal;
     const { drop } = snapshot;
     const now = Date.now();
-    return (
-      refusal ?? { code: this.#codes.issue(snapshot.drop.id, userId, now), expiresAt: now + PATH_LIFETIME_MS }
-    );
+    return {
+      code: this.#codes.issue(drop.id, userId, now, repricingsOf(drop)),
+      expiresAt: now + PATH_LIFETIME_MS,
+    };
   }
 
   /** Safe to repeat: a buyer who holds a ticket or a live row gets that one. */
@@ -117,7 +118,8 @@ export class Claims {
     const refusal = await this.#admission.check(snapshot, {
       userId,
       step: 'buy',
-      quantity, repricings,
+      quantity,
+      repricings,
     });
     if (refusal?.code === 'invalid') return refusal;
 

@@ -1,4 +1,5 @@
 import { hash, timingSafeEqual } from 'node:crypto';
+import { ID_LENGTH, newId, timeOfId } from '../../core/ids.ts';
 
 export const PATH_LIFETIME_MS = 60_000;
 /** 132 bits of the signature, in base64url. */
@@ -24,9 +25,15 @@ export class VerifyCodes {
   }
 
   /** Undefined unless the code is this buyer's for this drop and has not expired. */
-  check(code: string, dropId: string, userId: string, now: number): { id: string; repricings: number } | undefined {
+  check(
+    code: string,
+    dropId: string,
+    userId: string,
+    now: number,
+  ): { id: string; repricings: number } | undefined {
     const [, id, ending = ''] = CODE.exec(code) ?? [];
-    if (!id || !timingSafeEqual(Buffer.from(code), Buffer.from(this.#code(id, dropId, userId, ending)))) return undefined;
+    if (!id || !timingSafeEqual(Buffer.from(code), Buffer.from(this.#code(id, dropId, userId, ending))))
+      return undefined;
     return now < timeOfId(id) + PATH_LIFETIME_MS ? { id, repricings: Number(ending) } : undefined;
   }
 

@@ -5,7 +5,7 @@ import {
   hasWorkDue,
   isPaused,
   opensAt,
-  priceOf,
+  repricingsOf,
   reservesUnits,
   type Snapshot,
   waitingIn,

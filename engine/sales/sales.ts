@@ -1,3 +1,4 @@
+import type { Fault } from '../../core/fault.ts';
 import type { Change } from '../../core/api/operations.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
 import { changedFields } from '../../core/changes.ts';

@@ -9,13 +9,12 @@ import {
   withKind,
   withoutKind,
 } from '../../core/drop.ts';
-import { faultIn } from '../../core/fault.ts';
+import { type Fault, faultIn } from '../../core/fault.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
 import { newSeed } from '../draws/rank.ts';
 import type { Book } from '../ledger/book.ts';
 import type { ShopState } from '../ledger/shop.ts';
 import { etagOf } from '../operators/edits.ts';
-
 
 /** As a PUT would have it. A window that nobody chose is left out. */
 export function inputOf({
@@ -64,7 +63,8 @@ export function revised(book: Book, id: string, stored: SaleDrop | undefined, in
   };
   // Paths of a deleted sale may still be about when another takes its id.
   const last = (book.drops.get(id) as SaleDrop | undefined)?.terms;
-  const isRepriced = last !== undefined && (last.priceMinor !== input.priceMinor || last.currency !== input.currency);
+  const isRepriced =
+    last !== undefined && (last.priceMinor !== input.priceMinor || last.currency !== input.currency);
   const usual = usualPayWindow(input.priceMinor, book.shop.hasCheckout);
   const chosen = chosenWindow(input, stored ? payWindowOf(stored, book.shop.hasCheckout) : usual);
   return {
