@@ -1,4 +1,4 @@
-import { randomInt } from 'node:crypto';
+import { hash, randomInt } from 'node:crypto';
 
 const TIME_LENGTH = 9;
 export const ID_LENGTH = 21;
@@ -13,5 +13,9 @@ const sixRandomDigits = (): string =>
 
 /** The time in base 36, then 48 random bits. Ids sort by age, which keeps inserts at an index's end. */
 export const newId = (time: number): string => idPrefixAt(time) + sixRandomDigits() + sixRandomDigits();
+
+/** Of the same form, and the same each time for the same `time` and `name`. */
+export const derivedId = (time: number, name: string): string =>
+  idPrefixAt(time) + hash('sha1', name).slice(0, ID_LENGTH - TIME_LENGTH);
 
 export const timeOfId = (id: string): number => Number.parseInt(id.slice(0, TIME_LENGTH), 36);

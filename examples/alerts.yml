@@ -46,8 +46,27 @@ groups:
         annotations:
           summary: A {{ $labels.deadline }} deadline has not been applied, so units or refunds are held up.
 
+      - alert: SeckillDropStuck
+        expr: seckill_stuck_seconds > 10
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $labels.drop }} takes no change. The audit says why. Other drops carry on."
+
+      - alert: SeckillLedgerWentBack
+        expr: seckill_went_back_seconds < 3600
+        labels: { severity: page }
+        annotations:
+          summary: MySQL has lost commits. What Redis still knew has been put back. Run the audit.
+
+      - alert: SeckillClaimsLost
+        expr: seckill_lost_claims > 0
+        labels: { severity: page }
+        annotations:
+          summary: "{{ $value }} lost claims could not be put back. The audit names them, and their sales are paused."
+
       - alert: SeckillEventsLate
         expr: seckill_oldest_event_seconds > 300
+        for: 30s
         labels: { severity: page }
         annotations:
           summary: The shop has not taken an event for five minutes. The console shows the last error.

@@ -4,7 +4,7 @@ import { bodyOf, expectRefusal, orderOf, times } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
 import { dropRow, fallDue, gateKey, settleCrowd, skipTo, ticketFor, wipeGate } from './support/ledger.ts';
 import { inSeconds } from './support/stack.ts';
-import { sideBySide, useStack } from './support/suite.ts';
+import { useStack } from './support/suite.ts';
 
 describe('the audit', () => {
   const stack = useStack({ workers: 2, damaging: true });
@@ -107,6 +107,12 @@ describe('the audit', () => {
       ],
       'an order at the wrong price': ['money', sale, (id) => claims(id).limit(1).increment('amount_minor')],
       'a payment that is not on the statement': ['money', paidSale, (id) => lines(id).delete()],
+      'a refund that the statement does not have': [
+        'money',
+        paidSale,
+        (id) => claims(id).limit(1).increment('refund_done_minor'),
+      ],
+      'a row that cannot be read': ['stuck', sale, (id) => drop(id).update({ terms: '[]' })],
       'a share that grew': ['money', envelope, (id) => claims(id).limit(1).increment('amount_minor')],
       'an envelope that closed without its refund': [
         'money',
@@ -161,21 +167,30 @@ describe('the audit', () => {
     };
 
     const dropIds = {};
+    let report;
     before(async () => {
       for (const [name, [, make]] of Object.entries(damages)) dropIds[name] = await make();
       expect((await audit()).ok, 'before the damage').to.equal(true);
       // A worker would repair some of it first.
       await stack.stopWorkers();
       for (const [name, [, , damage]] of Object.entries(damages)) await damage(dropIds[name]);
+      report = await audit();
     });
 
-    const it = sideBySide();
     for (const [name, [check]] of Object.entries(damages)) {
-      it(name, async () => {
-        const { ok, drops } = await audit(dropIds[name].split(':')[1]);
-        expect(drops[0].problems.map((problem) => problem.check)).to.include(check);
-        expect(ok).to.equal(false);
+      it(name, () => {
+        const { ok, problems } = report.drops.find(({ kind, id }) => `${kind}:${id}` === dropIds[name]);
+        expect(problems.map((problem) => problem.check)).to.include(check);
+        expect([ok, report.ok]).to.deep.equal([false, false]);
       });
     }
+
+    it('the same in one drop alone', async () => {
+      const id = dropIds['a unit that nobody holds'].split(':')[1];
+      expect(await audit(id)).to.deep.equal({
+        ok: false,
+        drops: report.drops.filter((drop) => drop.id === id),
+      });
+    });
   });
 });

@@ -77,6 +77,17 @@ describe('campaigns', () => {
       expect(outcomeOf(await user(0).claim(envelope.id))).to.equal('claimed');
     });
 
+    it('show who got what to members alone', async () => {
+      const campaign = await newCampaign({ enrolment: 'operator' });
+      await bodyOf(stack.admin.put(`/api/admin/campaigns/${campaign.id}/members/user-1`));
+      const { id } = await opened(campaign);
+      await bodyOf(user(1).claim(id));
+      await eventually(async () =>
+        expect(await allOf(user(1), `/api/envelopes/${id}/shares`)).to.have.length(1),
+      );
+      expectRefusal(await user(2).get(`/api/envelopes/${id}/shares`), 'not_enrolled');
+    });
+
     it('let the operator choose the members', async () => {
       const campaign = await newCampaign({ enrolment: 'operator' });
       const envelope = await opened(campaign);

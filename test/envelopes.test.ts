@@ -197,13 +197,28 @@ describe('envelopes', () => {
       expectRefusal(await send(102, undefined), 'invalid', /idempotency-key/);
     });
 
-    it('lapse unpaid with nothing to refund, and a late payment is a refund due', async () => {
-      const envelope = await bodyOf(send(104, 'key-1'));
+    it('lapse unpaid with nothing to refund, and open if the payment follows soon', async () => {
+      const envelope = await bodyOf(send(107, 'key-1'));
       await end(envelope);
       await untilShown(stack.admin, adminPath(envelope), { state: 'expired', refundedMinor: 0 });
+      expect(await bodyOf(pay(envelope, 'pay-1'))).to.include({ state: 'open' });
+      await eventually(() => bodyOf(user(108).claim(envelope.id)));
+    });
+
+    it('owe a payment back that comes over an hour late, and show their sender when it has gone', async () => {
+      const envelope = await bodyOf(send(104, 'key-1'));
+      await skipTo(stack, `envelope:${envelope.id}`, 'endsAt', 3_601_000);
+      await untilShown(stack.admin, adminPath(envelope), { state: 'expired' });
       expectRefusal(await pay(envelope, 'pay-1'), 'refund_due', /too late/);
       await eventually(async () => expectRefusal(await user(105).claim(envelope.id), 'ended'));
-      expect((await linesOf(envelope)).map(typeOf)).to.deep.equal(['refund_due']);
+      const lines = await linesOf(envelope);
+      expect(lines.map(typeOf)).to.deep.equal(['refund_due']);
+
+      const path = `/api/envelopes/${envelope.id}`;
+      await untilShown(user(104), path, { refund: { amountMinor: 500, status: 'due' } });
+      await bodyOf(stack.admin.post(`/api/admin/refunds/${lines[0].id}/done`, { reference: 'back-1' }));
+      await untilShown(user(104), path, { refund: { amountMinor: 500, status: 'done' } });
+      expect(await bodyOf(user(105).get(path))).not.to.have.property('refund');
     });
 
     it("stay within the shop's cap and currency, and are off without a cap", async () => {

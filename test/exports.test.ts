@@ -69,7 +69,8 @@ describe('the statement and the exports', () => {
     const path = `/api/admin/sales/${sale.id}/orders.csv`;
     const { headers, body } = await stack.admin.get(path);
     expect(headers).to.include({ 'content-type': 'text/csv; charset=utf-8', 'cache-control': 'no-store' });
-    expect(body.split('\r\n')[0]).to.equal(`\uFEFF${Object.keys(Order.shape).join()}`);
+    const columns = Object.keys(Order.shape).join().replace('refund', 'refundMinor,refundStatus');
+    expect(body.split('\r\n')[0]).to.equal(`\uFEFF${columns}`);
     const rows = await rowsOf(path);
     expect(rows.map(({ userId }) => userId)).to.have.members(Object.values(cells));
     expect(rows[0]).to.include({ sku: '茶壶', amountMinor: '1990', status: 'confirmed' });

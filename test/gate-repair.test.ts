@@ -5,7 +5,15 @@ import { queueOf } from '../engine/queue/link.ts';
 import { Publisher } from '../engine/queue/publisher.ts';
 import { bodyOf, expectRefusal, orderOf, tally, times, untilShown } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
-import { gateKey, settleCrowd, skipTo, ticketFor, untilFinished, wipeGate } from './support/ledger.ts';
+import {
+  dropRow,
+  gateKey,
+  settleCrowd,
+  skipTo,
+  ticketFor,
+  untilFinished,
+  wipeGate,
+} from './support/ledger.ts';
 import { saleInput } from './support/stack.ts';
 import { sideBySide, useStack, withEngineOf } from './support/suite.ts';
 
@@ -43,11 +51,14 @@ describe('a damaged gate', () => {
         const sale = await stack.createSale({ stock: 5 });
         const restoreFresh = await saved(sale);
         const orders = await times(2, (index) => orderOf(buyer(index), sale.id));
-        const whole = await stack.redis.hmget(keyOf(sale), 'version', 'remaining');
         await damage(sale, restoreFresh);
-        await eventually(async () =>
-          expect(await stack.redis.hmget(keyOf(sale), 'version', 'remaining')).to.deep.equal(whole),
-        );
+        await eventually(async () => {
+          const { version } = await dropRow(stack, `sale:${sale.id}`);
+          expect(await stack.redis.hmget(keyOf(sale), 'version', 'remaining')).to.deep.equal([
+            `${version}`,
+            '3',
+          ]);
+        });
         await untilShown(buyer(0), `/api/sales/${sale.id}`, { remaining: 3 });
         expect(await times(2, (index) => orderOf(buyer(index), sale.id))).to.deep.equal(orders);
         const answers = await times(6, (index) => buyer(index + 2).buy(sale.id));

@@ -3,6 +3,7 @@ import { SaleInput } from '../core/api/sales.ts';
 import { saveSales } from '../engine/sales/sales.ts';
 import { bodyOf, eventsAbout, orderOf } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
+import { settleCrowd } from './support/ledger.ts';
 import { saleInput } from './support/stack.ts';
 import { useStack, withEngineOf } from './support/suite.ts';
 
@@ -38,13 +39,45 @@ describe('processes with different settings', () => {
     expect((await received('order.paid')).data.id).to.equal(order.id);
   });
 
-  it('do without them once those have started without', async () => {
+  async function restartWith(settings) {
     await Promise.all([stack.stopServers(), stack.stopWorkers()]);
-    const bare = { ...NO_WEBHOOK, ...NO_CHECKOUT };
-    await Promise.all([stack.startServer(bare), stack.startWorker(bare)]);
+    await Promise.all([stack.startServer(settings), stack.startWorker(settings)]);
+  }
+  const typesAbout = async ({ id }) => (await eventsAbout(stack, { saleId: id })).map(({ type }) => type);
+
+  it('keep the payment window and the events when a setting is only missing', async () => {
+    await restartWith({ ...NO_WEBHOOK, ...NO_CHECKOUT });
+    const sale = await saleFromBareCommand('forgotten');
+    expect(sale.payWithinSeconds).to.equal(900);
+    const order = await orderAndPay(sale.id);
+    expect(await typesAbout(sale)).to.have.members(['order.created', 'order.paid']);
+
+    await stack.startWorker();
+    await eventually(() =>
+      stack.receiver.events.some(({ type, data }) => type === 'order.paid' && data.id === order.id),
+    );
+  });
+
+  it('do without them once they are switched off', async () => {
+    await restartWith({ ...NO_WEBHOOK, SECKILL_WEBHOOK_URL: 'off', SECKILL_CHECKOUT_URL: 'off' });
     const sale = await saleFromBareCommand('alone');
     expect(sale.payWithinSeconds).to.equal(null);
     await orderAndPay(sale.id);
-    expect(await eventsAbout(stack, { saleId: sale.id })).to.deep.equal([]);
+    expect(await typesAbout(sale)).to.deep.equal([]);
+  });
+});
+
+describe('a worker with the only webhook settings, which starts last', () => {
+  const stack = useStack({ servers: 0, workers: 0, webhooks: true });
+
+  it('sends the events of what happened before it', async () => {
+    await stack.startServer(NO_WEBHOOK);
+    const sale = await stack.createSale({ payWithinSeconds: 600 });
+    const [{ id }] = await settleCrowd({ env: { ...stack.env, ...NO_WEBHOOK } }, `sale:${sale.id}`, 1);
+    await bodyOf(stack.admin.post(`/api/admin/orders/${id}/pay`, { reference: 'p', amountMinor: 1990 }));
+    await bodyOf(stack.admin.post(`/api/admin/orders/${id}/cancel`));
+    await stack.startWorker();
+    const all = ['order.created', 'order.paid', 'order.cancelled', 'payment.refund_due'];
+    await eventually(() => expect(stack.receiver.events.map(({ type }) => type)).to.have.members(all));
   });
 });

@@ -76,8 +76,12 @@ describe('/openapi.json', () => {
     for (const path of ['sales', 'sales/tea', 'sales/tea/result', 'orders', `orders/${id}`])
       await buyer('get', `/api/${path}`);
     await admin('post', `orders/${id}/extend`);
-    await admin('post', `orders/${id}/pay`, payment);
+    await admin('post', `orders/${id}/pay`, { ...payment, chargedMinor: 600, metadata: { city: 'Suzhou' } });
     await admin('post', `orders/${id}/cancel`);
+    await admin('post', `refunds/${(await admin('get', 'refunds')).items[0].id}/done`, {
+      reference: 'back-1',
+    });
+    await admin('patch', 'sales/tea', { stock: 20 });
     for (const action of ['pause', 'resume']) await admin('post', `sales/tea/${action}`);
     for (const path of ['', '/tea', '/tea/live', '/tea/orders', '/tea/orders.csv'])
       await admin('get', `sales${path}`);
@@ -92,6 +96,7 @@ describe('/openapi.json', () => {
     for (const method of ['post', 'delete']) await buyer(method, '/api/sales/line/waitlist');
     await admin('put', 'sales/guarded', saleInput({ challenge: true }));
     await buyer('get', '/api/sales/guarded/challenge');
+    await admin('post', 'sales/guarded/call-off');
     await admin('put', 'sales/raffle', saleInput({ mode: 'raffle', stock: 0 }));
     await claim('/api/sales/raffle');
     await skipTo(stack, 'sale:raffle', 'endsAt');
@@ -111,6 +116,7 @@ describe('/openapi.json', () => {
     for (const path of ['', `/${id}`, `/${id}/shares`]) await admin('get', `envelopes${path}`);
 
     await admin('put', 'campaigns/gala', { title: 'Gala', timeZone: 'UTC' });
+    await admin('patch', 'campaigns/gala', { dailyLimit: 5 });
     await admin('put', 'envelopes/bomb', {
       ...offer,
       senderId: 'host',

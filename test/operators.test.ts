@@ -13,7 +13,7 @@ describe('operators', () => {
 
   before(() =>
     withEngineOf(stack, async (engine) => {
-      for (const role of ['admin', 'editor', 'shop', 'viewer']) {
+      for (const role of ['admin', 'editor', 'shop', 'viewer', 'monitor']) {
         keys[role] = await createKey(engine, 'test', `the-${role}`, role);
       }
     }),
@@ -25,7 +25,12 @@ describe('operators', () => {
     'PUT sales/x': 'editor',
     'DELETE sales/x': 'editor',
     'POST sales/x/pause': 'editor',
+    'PATCH sales/x': 'editor',
+    'POST sales/x/call-off': 'editor',
     'POST preload': 'editor',
+    'GET refunds': 'shop viewer',
+    [`POST refunds/${ORDER}/done`]: 'shop',
+    'GET audit': 'viewer',
     'GET sales/x/orders.csv': 'shop viewer',
     'GET orders': 'shop viewer',
     [`POST orders/${ORDER}/pay`]: 'shop',
@@ -48,6 +53,26 @@ describe('operators', () => {
         const expected = role === 'admin' || allowed.includes(role) ? [200, 400, 404] : [403];
         expect(status, `${role}: ${call}`).to.be.oneOf(expected);
       }
+    }
+  });
+
+  it('need the right to cancel orders, to call a sale off with its paid ones', async () => {
+    const { id } = await stack.createSale();
+    expectRefusal(
+      await as('editor').post(`/api/admin/sales/${id}/call-off`, { cancelPaid: true }),
+      'forbidden',
+    );
+  });
+
+  it('get the metrics and nothing else with the role monitor', async () => {
+    await bodyOf(as('monitor').get('/metrics'));
+    const { paths } = await bodyOf(stack.client().get('/openapi.json'));
+    for (const [path, methods] of Object.entries(paths).filter(([name]) => name.startsWith('/api/admin'))) {
+      for (const method of Object.keys(methods))
+        expectRefusal(
+          await as('monitor').call(method.toUpperCase(), path.replace(/{\w+}/g, ORDER)),
+          'forbidden',
+        );
     }
   });
 

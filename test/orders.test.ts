@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
+import { byId } from '../core/collections.ts';
 import {
   allOf,
   bodyOf,
@@ -12,7 +13,7 @@ import {
   untilShown,
 } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
-import { dropRow, fallDue, settleCrowd, skipTo } from './support/ledger.ts';
+import { dropRow, fallDue, lineUpCrowd, settleCrowd, skipTo } from './support/ledger.ts';
 import { sideBySide, useStack } from './support/suite.ts';
 
 describe("an order's life", () => {
@@ -140,16 +141,18 @@ describe("an order's life", () => {
   });
 
   it('leaves each of 100 orders paid, or expired with a refund due, when notices meet their deadlines', async () => {
-    const sale = await stack.createSale({ stock: 100 });
+    const sale = await stack.createSale({ stock: 100, waitlist: true });
     await settleCrowd(stack, `sale:${sale.id}`, 100);
+    await lineUpCrowd(stack, `sale:${sale.id}`, 100);
     const orders = await allOf(stack.admin, `/api/admin/sales/${sale.id}/orders`);
     await times(5, (round) => fallDue(stack, orders.slice(20 * round, 20 * round + 20), Date.now() + 300));
     const answers = await times(100, async (index) => {
-      await sleep(index * 5);
+      await sleep(index * 20);
       return times(2, () => pay(orders[index]));
     });
     const statement = await linesAbout(stack, { saleId: sale.id });
-    const after = await allOf(stack.admin, `/api/admin/sales/${sale.id}/orders`);
+    const now = byId(await allOf(stack.admin, `/api/admin/sales/${sale.id}/orders`));
+    const after = orders.map(({ id }) => now.get(id));
     for (const [index, { id, status }] of after.entries()) {
       const [code, line] = { paid: [200, 'payment'], expired: [409, 'refund_due: late'] }[status];
       expect(tally(answers[index], (answer) => answer.status)).to.deep.equal({ [code]: 2 });

@@ -53,9 +53,51 @@ describe('preload', function () {
     expect((await stack.buyer('buyer-1').buy('again')).body.status).to.equal('ordered');
     const report = await upload(`${HEADER}\nagain,Teapot,5,CNY,10,${WINDOW}`);
     expect(report.sales).to.deep.equal([
-      { row: 2, id: 'again', action: 'update', fields: { title: { from: 'Pot', to: 'Teapot' } } },
+      {
+        row: 2,
+        id: 'again',
+        action: 'update',
+        fields: { title: { from: 'Pot', to: 'Teapot' } },
+        warnings: [],
+      },
     ]);
     expect(await sale('again')).to.include({ title: 'Teapot', sold: 1, remaining: 9 });
+  });
+
+  it('applies what its preview showed, or shows it again', async () => {
+    await stack.createSale({ id: 'seen', stock: 200 });
+    const sheet = 'id,stock\nseen,300';
+    const preview = await upload(sheet, '&dryRun=true');
+    await stack.admin.patch('/api/admin/sales/seen', { stock: 350 });
+
+    const again = await upload(sheet, `&expect=${preview.fingerprint}`);
+    expect(again).to.include({ applied: false, outdated: true });
+    expect(again.sales[0].fields).to.deep.equal({ stock: { from: 350, to: 300 } });
+    expect(await sale('seen')).to.include({ stock: 350 });
+
+    await stack.buyer('buyer-1').buy('seen');
+    expect(await upload(sheet, `&expect=${again.fingerprint}`), 'an order is no change').to.include({
+      applied: true,
+    });
+    expect(await sale('seen')).to.include({ stock: 300 });
+  });
+
+  it('marks what a file would take from a live sale, and times in the past', async () => {
+    await stack.createSale({ id: 'live', stock: 10, endsAt: '2099-01-01T00:00:00Z' });
+    const warningsOf = async (sheet) =>
+      (await upload(sheet, '&dryRun=true')).sales[0].warnings.map(({ field, code }) => `${field} ${code}`);
+    expect(await warningsOf('id,stock,ends_at\nlive,11,2099-02-01 10:00')).to.deep.equal([]);
+    expect(await warningsOf('id,stock,ends_at\nlive,9,2098-01-01 10:00')).to.deep.equal([
+      'stock lowers_live_stock',
+      'endsAt shortens_live_sale',
+    ]);
+    expect(await warningsOf('id,starts_at\nlive,2098-01-01 10:00')).to.deep.equal([
+      'startsAt shortens_live_sale',
+    ]);
+    expect(await warningsOf(`${HEADER}\nold,Pot,5,CNY,10,2020-01-01 10:00,2020-01-02 10:00`)).to.deep.equal([
+      'startsAt in_the_past',
+      'endsAt in_the_past',
+    ]);
   });
 
   it('keeps what a file leaves out, and resets what it leaves empty', async () => {
@@ -174,7 +216,9 @@ describe('preload', function () {
       expect((await run(path, '--encoding', 'gbk')).stderr).to.match(
         /row 2, column starts_at: .*--time-zone/,
       );
-      expect((await run(path, ...options, '--dry-run')).stdout).to.match(/create +gbk\nDry run: 1 to create/);
+      expect((await run(path, ...options, '--dry-run')).stdout).to.match(
+        /create +gbk\n +warning: .*past.*\nDry run: 1 to create/,
+      );
       expect(await sale('gbk')).to.include({ code: 'not_found' });
 
       const loaded = await run(path, ...options);

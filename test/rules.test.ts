@@ -21,15 +21,24 @@ describe('the phases', () => {
 });
 
 describe('the admission policy', () => {
-  const STEPS = ['path', 'buy', 'join', 'settle', 'enlist', 'serve'];
+  const STEPS = ['path', 'buy', 'join', 'settle', 'enlist', 'serve', 'revive'];
   const saleFor = (step, { terms, ...fields } = {}) => ({
     kind: 'sale',
     phase: 'running',
     remaining: step === 'enlist' ? 0 : 5,
     startsAt: 0,
     endsAt: 100,
+    workDueAt: null,
     counts: { waiting: 0 },
-    terms: { mode: 'first_come', maxPerBuyer: 2, waitlist: true, ...terms },
+    terms: {
+      mode: 'first_come',
+      maxPerBuyer: 2,
+      waitlist: true,
+      maxAttempts: 3,
+      calledOff: null,
+      priceMinor: 990,
+      ...terms,
+    },
     ...fields,
   });
   /** The refusal at each step that has one. */
@@ -47,6 +56,19 @@ describe('the admission policy', () => {
   it('holds the rules about a buyer at every step', () => {
     expect(refusedAt({ facts: { isMember: false } })).to.eql(everywhere('not_enrolled'));
     expect(refusedAt({ facts: { roomInGroup: 0 } })).to.eql(everywhere('limit_reached'));
+  });
+
+  it('counts attempts against anyone but a buyer who has paid', () => {
+    expect(refusedAt({ facts: { letGo: 2 } })).to.eql({});
+    const { revive: _paid, ...others } = everywhere('too_many_attempts');
+    expect(refusedAt({ facts: { letGo: 3 } })).to.eql(others);
+  });
+
+  it('holds a buyer to the price that they saw, until they are in', () => {
+    const refused = refusedAt({ buyer: { priceMinor: 99 } });
+    expect(refused).to.eql(
+      Object.fromEntries(['path', 'buy', 'join', 'enlist'].map((step) => [step, 'price_changed'])),
+    );
   });
 
   it('stops newcomers at the end, and nobody who was in time', () => {

@@ -48,6 +48,29 @@ describe('the waiting list and sizes', () => {
       await untilShown(buyer(9), `/api/sales/${sale.id}`, { state: 'sold_out', waiting: 3, unpaid: 1 });
     });
 
+    it('keeps the place of a buyer who wants all or nothing, and leaves no unit idle for them', async () => {
+      const { sale } = await soldOut(0);
+      await bodyOf(join(1, sale, { quantity: 3, acceptFewer: false }));
+      await bodyOf(join(2, sale));
+      await restock(sale, 3);
+      await result(2, sale, { status: 'ordered' });
+      await result(1, sale, { status: 'waiting', position: 1 });
+      await eventually(() => orderOf(buyer(3), sale.id));
+
+      await restock(sale, 6);
+      expect((await result(1, sale, { status: 'ordered' })).order).to.include({ quantity: 3 });
+    });
+
+    it('lets such a buyer join while fewer are on sale than they want', async () => {
+      const sale = await stack.createSale({ ...terms, stock: 2 });
+      expectRefusal(await join(1, sale, { quantity: 3 }), 'conflict', /not sold out/);
+      expect(await bodyOf(join(1, sale, { quantity: 3, acceptFewer: false }))).to.include({
+        status: 'waiting',
+      });
+      await restock(sale, 3);
+      expect((await result(1, sale, { status: 'ordered' })).order).to.include({ quantity: 3 });
+    });
+
     it('gives a crowd that joins at once one place each', async () => {
       const { sale } = await soldOut(0);
       const places = await times(30, (index) => bodyOf(join(index + 1, sale)));

@@ -1,5 +1,6 @@
 import type { ShareClaim, Ticket } from '../../core/claim.ts';
 import type { EnvelopeDrop } from '../../core/drop.ts';
+import { toMovement } from '../../db/movements.ts';
 import type { Book } from '../ledger/book.ts';
 import { equalShare, randomShare } from './split.ts';
 import { adminEnvelopeView, shareView } from './views.ts';
@@ -14,6 +15,13 @@ function tell(book: Book, envelope: EnvelopeDrop, type: 'envelope.announced' | '
 export function announceEnvelope(book: Book, envelope: EnvelopeDrop): void {
   book.transition(envelope, 'announce');
   tell(book, envelope, 'envelope.announced');
+}
+
+/** Puts a share on the statement, and tells the shop to pay it out. */
+export function creditShare(book: Book, envelope: EnvelopeDrop, share: ShareClaim): void {
+  const { id, userId, amountMinor, createdAt } = share;
+  book.addStatementLine(envelope, { type: 'share', claimId: id, userId, amountMinor });
+  book.addEvent(envelope, 'envelope.share_claimed', () => shareView(envelope, share), { id, at: createdAt });
 }
 
 /** The share is worked out here, under the lock, from what is left. Nothing is split in advance. */
@@ -45,28 +53,33 @@ export function giveShare(
     counts.luckiestMinor = amountMinor;
     counts.luckiestPosition = position;
   }
-  book.addStatementLine(envelope, { type: 'share', claimId: id, userId, amountMinor });
-  book.addEvent(envelope, 'envelope.share_claimed', () => shareView(envelope, share));
+  creditShare(book, envelope, share);
   if (envelope.remaining === 0) closeEnvelope(book, envelope);
   return share;
 }
 
-export function refundRest(book: Book, envelope: EnvelopeDrop, event?: 'envelope.refunded'): void {
+/** For a funded envelope that has closed: refunds the rest, and tells the shop. */
+export function finishEnvelope(book: Book, envelope: EnvelopeDrop): void {
   const amountMinor = leftMinor(envelope);
-  if (amountMinor === 0) return;
-  envelope.counts.refundedMinor += amountMinor;
-  book.addStatementLine(
-    envelope,
-    { type: 'envelope_refund', claimId: null, userId: envelope.senderId, amountMinor },
-    event,
-  );
+  if (amountMinor > 0) {
+    envelope.counts.refundedMinor += amountMinor;
+    const line = book.addStatementLine(envelope, {
+      type: 'envelope_refund',
+      claimId: null,
+      userId: envelope.senderId,
+      amountMinor,
+    });
+    book.addEvent(envelope, 'envelope.refunded', () => toMovement(line), {
+      id: envelope.id,
+      at: envelope.endsAt,
+    });
+  }
+  tell(book, envelope, 'envelope.finished');
 }
 
-/** Refunds the rest. The phase changes in the same transaction, so this happens once. */
+/** The phase changes in the same transaction as the refund, so that happens once. */
 export function closeEnvelope(book: Book, envelope: EnvelopeDrop): void {
   const wasFunded = envelope.phase !== 'unfunded';
   book.transition(envelope, 'close');
-  if (!wasFunded) return;
-  refundRest(book, envelope, 'envelope.refunded');
-  tell(book, envelope, 'envelope.finished');
+  if (wasFunded) finishEnvelope(book, envelope);
 }

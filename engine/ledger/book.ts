@@ -1,7 +1,7 @@
 import type { EventType } from '../../core/api/operations.ts';
 import { type Claim, type ClaimStatus, holdsUnits } from '../../core/claim.ts';
 import { type Drop, isRehearsal, type SaleDrop } from '../../core/drop.ts';
-import { newId } from '../../core/ids.ts';
+import { derivedId, newId } from '../../core/ids.ts';
 import { mayTransition, type Transition, transitions } from '../../core/phases.ts';
 import { iso } from '../../core/time.ts';
 import { addAttempts, type Attempts, scopeOf } from '../../db/attempts.ts';
@@ -103,12 +103,15 @@ export class Book {
     return claim;
   }
 
-  /** An event for the shop. `data` is called only if the shop takes events. */
-  addEvent(drop: Drop, type: EventType, data: () => object): void {
+  /**
+   * An event for the shop. `data` is called only if the shop takes events. One that makes the shop hand over goods or
+   * money names its `fact`, which gives it the same id if it is made again after the ledger has lost it.
+   */
+  addEvent(drop: Drop, type: EventType, data: () => object, fact?: { id: string; at: number }): void {
     if (!this.shop.sendsEvents || isRehearsal(drop)) return;
     const body = JSON.stringify({ type, timestamp: iso(this.now), data: data() });
     this.#events.push({
-      id: newId(this.now),
+      id: fact ? derivedId(fact.at, `${type} ${fact.id}`) : newId(this.now),
       body,
       status: 'pending',
       attempts: 0,

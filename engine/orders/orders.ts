@@ -3,7 +3,7 @@ import type { Order } from '../../core/api/orders.ts';
 import type { Claim, OrderClaim, Ticket } from '../../core/claim.ts';
 import { payWindowOf, type SaleDrop, withoutKind } from '../../core/drop.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
-import { Book } from '../ledger/book.ts';
+import type { Book } from '../ledger/book.ts';
 import type { ShopState } from '../ledger/shop.ts';
 import { refundView } from '../payments/refunds.ts';
 
@@ -31,6 +31,18 @@ export function orderView(shop: ShopState, sale: SaleDrop, order: OrderClaim): O
 }
 
 export const forBuyer = ({ metadata: _shopsOwn, ...order }: Order): Order => order;
+
+/** Tells the shop that an order was made, or has come to a status. */
+export function tellOfOrder(
+  book: Book,
+  sale: SaleDrop,
+  order: OrderClaim,
+  what: 'created' | 'paid' | 'cancelled' | 'expired',
+): void {
+  const { id, createdAt, paidAt } = order;
+  const at = what === 'created' ? createdAt : what === 'paid' && Math.max(paidAt as number, createdAt);
+  book.addEvent(sale, `order.${what}`, () => orderView(book.shop, sale, order), at ? { id, at } : undefined);
+}
 
 /** Makes an order with a fresh payment window. Someone whose turn has come brings their position, and their claim if it is stored. */
 export function placeOrder(
@@ -66,7 +78,7 @@ export function placeOrder(
     turn?.before,
   );
   if (payBy !== null) sale.payDueAt = Math.min(sale.payDueAt ?? Infinity, payBy);
-  book.addEvent(sale, 'order.created', () => orderView(book.shop, sale, order));
+  tellOfOrder(book, sale, order, 'created');
   return order;
 }
 
@@ -78,7 +90,7 @@ export function moveOrder(
   changes: Partial<OrderClaim> & { status: 'paid' | 'cancelled' | 'expired' },
 ): OrderClaim {
   const order = book.saveClaim<OrderClaim>(sale, { ...before, ...changes }, before);
-  book.addEvent(sale, `order.${changes.status}`, () => orderView(book.shop, sale, order));
+  tellOfOrder(book, sale, order, changes.status);
   return order;
 }
 

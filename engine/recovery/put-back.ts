@@ -1,9 +1,9 @@
 // After a restore from a backup, or a failover to a replica that was behind, a gate knows of commits that the ledger
 // has lost. Buyers were told of those, so they are put back before anything else may change the drop.
 import type { RefundReason } from '../../core/api/orders.ts';
-import { type Claim, holdsUnits, isLive, isOrder } from '../../core/claim.ts';
+import { type Claim, holdsUnits, isLive, isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, chunks, groupBy } from '../../core/collections.ts';
-import { type Drop, type EnvelopeDrop, isRehearsal, noCounts } from '../../core/drop.ts';
+import { type Drop, type EnvelopeDrop, isRehearsal, noCounts, type SaleDrop } from '../../core/drop.ts';
 import { mayTransition } from '../../core/phases.ts';
 import { claimsById, liveClaimsOf, toClaimRow } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
@@ -12,9 +12,10 @@ import { addLostClaims } from '../../db/lost.ts';
 import { type MovementRow, movementsFor } from '../../db/movements.ts';
 import { saveWentBack } from '../../db/shop.ts';
 import type { Engine } from '../engine.ts';
-import { closeEnvelope, leftMinor, refundRest } from '../envelopes/shares.ts';
+import { closeEnvelope, creditShare, finishEnvelope, leftMinor } from '../envelopes/shares.ts';
 import { GATE_BATCH } from '../gate/gate.ts';
 import type { Book } from '../ledger/book.ts';
+import { moveOrder, tellOfOrder } from '../orders/orders.ts';
 import { refundsIn } from '../payments/refunds.ts';
 
 /** How far along a claim is. Of two states of one claim, the further one happened last. */
@@ -91,12 +92,19 @@ async function putBackDrop(book: Book, known: Drop): Promise<Drop> {
   return drop;
 }
 
-/** The statement's lines for a claim that is put back. The shop has been told of them, or has reported them itself. */
-function putBackMoney(book: Book, drop: Drop, claim: Claim, lines: MovementRow[]): void {
+/** The shop may not have heard of what was lost. If it has, it knows those that matter by their ids. */
+function tellAgain(book: Book, sale: SaleDrop, order: OrderClaim, stored: Claim | undefined): void {
+  const before = stored && isOrder(stored) ? stored : undefined;
+  if (!before) tellOfOrder(book, sale, order, 'created');
+  if (order.paidAt !== null && !before?.paidAt) tellOfOrder(book, sale, order, 'paid');
+  const { status } = order;
+  if ((status === 'expired' || status === 'cancelled') && status !== before?.status)
+    tellOfOrder(book, sale, order, status);
+}
+
+/** The statement's lines for an order that is put back. A refund raises no event again: it could be made twice. */
+function putBackMoney(book: Book, drop: Drop, claim: OrderClaim, lines: MovementRow[]): void {
   const about = { claimId: claim.id, userId: claim.userId };
-  if (claim.status === 'claimed')
-    book.addStatementLine(drop, { ...about, type: 'share', amountMinor: claim.amountMinor });
-  if (!isOrder(claim)) return;
   const has = (type: MovementRow['type'], reason: RefundReason | null = null): boolean =>
     lines.some((line) => line.type === type && line.reason === reason);
   const addRefund = (line: Partial<MovementRow> & { amountMinor: number }): void => {
@@ -120,7 +128,7 @@ function putBackMoney(book: Book, drop: Drop, claim: Claim, lines: MovementRow[]
 
 /** What a buyer held before a later claim must have ended. How a paid order did, only an operator can say. */
 function endEarlier(book: Book, drop: Drop, earlier: Claim): boolean {
-  if (earlier.status === 'unpaid') book.saveClaim(drop, { ...earlier, status: 'expired' }, earlier);
+  if (earlier.status === 'unpaid') moveOrder(book, drop as SaleDrop, earlier, { status: 'expired' });
   else if (earlier.status === 'waiting') book.saveClaim(drop, { ...earlier, status: 'left' }, earlier);
   else return false;
   return true;
@@ -151,11 +159,15 @@ async function putBackClaims(book: Book, drop: Drop, rows: Claim[]): Promise<Cla
       (holdsUnits(known) ? known.quantity : 0) - (stored && holdsUnits(stored) ? stored.quantity : 0);
     if ((isLive(known) && hasOther[index]) || needed > drop.remaining || !isCovered(drop, known)) return true;
     const own = lines.get(known.id) ?? [];
-    putBackMoney(book, drop, known, own);
+    if (isOrder(known)) putBackMoney(book, drop, known, own);
     const kept = stored && { name: stored.name, metadata: toClaimRow(stored).metadata };
     const claim = book.saveClaim(drop, { ...known, ...kept, ...refundsIn(own) }, stored);
-    if (drop.kind === 'sale' && claim.status === 'unpaid')
-      drop.payDueAt = Math.min(drop.payDueAt ?? Infinity, claim.payBy as number);
+    if (drop.kind === 'envelope' && claim.status === 'claimed') creditShare(book, drop, claim);
+    if (drop.kind === 'sale' && isOrder(claim)) {
+      tellAgain(book, drop, claim, stored);
+      if (claim.status === 'unpaid')
+        drop.payDueAt = Math.min(drop.payDueAt ?? Infinity, claim.payBy as number);
+    }
     return false;
   });
   await book.writeClaims();
@@ -169,11 +181,12 @@ const isCovered = (drop: Drop, claim: Claim): boolean =>
   leftMinor(drop) - claim.amountMinor >= drop.remaining - 1;
 
 /** The luckiest share, and the refund of an envelope that had closed. */
-function putBackEnvelope(book: Book, envelope: EnvelopeDrop, known: EnvelopeDrop): void {
+function putBackEnvelope(book: Book, envelope: EnvelopeDrop, known: EnvelopeDrop, wasClosed: boolean): void {
   const { luckiestMinor, luckiestPosition } = known.counts;
   if (luckiestMinor > envelope.counts.luckiestMinor)
     Object.assign(envelope.counts, { luckiestMinor, luckiestPosition });
-  if (envelope.phase === 'closed' && envelope.terms.payBy === null) refundRest(book, envelope);
+  if (envelope.phase === 'closed' && !wasClosed && envelope.terms.payBy === null)
+    finishEnvelope(book, envelope);
 }
 
 /** Whether the gate is of an earlier drop of this id, or of one that was deleted, and so has nothing to put back. */
@@ -193,10 +206,11 @@ export async function putBack({ db, gate, ledger, log }: Engine, dropId: string)
 
   const work = async (book: Book): Promise<Claim[] | undefined> => {
     if (!known || isLeftOver(known, book.drops.get(dropId), rows)) return undefined;
+    const wasClosed = book.drops.get(dropId)?.phase === 'closed';
     const drop = await putBackDrop(book, known);
     const lost: Claim[] = [];
     for (const some of chunks(inOrder, GATE_BATCH)) lost.push(...(await putBackClaims(book, drop, some)));
-    if (drop.kind === 'envelope') putBackEnvelope(book, drop, known as EnvelopeDrop);
+    if (drop.kind === 'envelope') putBackEnvelope(book, drop, known as EnvelopeDrop, wasClosed);
     if (lost.length > 0 && drop.kind === 'sale') drop.paused = true;
     if (lost.length > 0 && drop.kind === 'envelope' && mayTransition(drop, 'close'))
       closeEnvelope(book, drop);

@@ -15,7 +15,6 @@ import { ALL_UNITS } from '../gate/gate.ts';
 import type { Book } from '../ledger/book.ts';
 import { stopWithholding, withholding, withQueue } from '../ledger/queued.ts';
 import { type Precondition, unlessAsSeen } from '../operators/edits.ts';
-
 import { inputOf, revised, saleTag, shownTermsOf, warningsFor } from './terms.ts';
 
 /** About ten milliseconds of work. */
@@ -60,7 +59,10 @@ function conflict(stored: Snapshot<SaleDrop>, { sale, fields }: Plan): Refusal |
 const unitsAtStake = (stored: SaleDrop, { sale, fields }: Plan): number =>
   FIXED_BY_CLAIMS.some((field) => field in fields) ? ALL_UNITS : Math.max(stored.stock - sale.stock, 0);
 
-/** Holds a change against the tickets in the queue. With `forReal`, none can come between this and the commit. */
+const conflictWithLedger = (planned: Plan): Refusal | undefined =>
+  planned.stored && planned.action === 'update' ? conflict(withoutQueue(planned.stored), planned) : undefined;
+
+/** Holds a change against the claims and the queue. With `forReal`, no ticket can come between this and the commit. */
 async function conflictWithQueue(
   { gate }: Engine,
   book: Book,
@@ -69,7 +71,7 @@ async function conflictWithQueue(
 ): Promise<Refusal | undefined> {
   const { stored } = planned;
   const units = stored ? unitsAtStake(stored, planned) : 0;
-  if (!stored || units === 0) return undefined;
+  if (!stored || units === 0) return conflictWithLedger(planned);
   const queue = await (forReal ? withholding(gate, book, stored, units) : withQueue(gate, stored));
   return queue ? conflict(queue, planned) : queueUnknown();
 }
@@ -86,8 +88,7 @@ function plan(book: Book, { id: publicId, precondition = {}, ...edit }: SaleEdit
   const sale = revised(book, id, stored, input);
   const fields = changedFields(stored && shownTermsOf(stored, book.shop), shownTermsOf(sale, book.shop));
   const action = !stored ? 'create' : Object.keys(fields).length > 0 ? 'update' : 'unchanged';
-  const planned: Plan = { action, fields, warnings: warningsFor(stored, sale, book.now), sale, stored };
-  return (stored && action === 'update' && conflict(withoutQueue(stored), planned)) || planned;
+  return { action, fields, warnings: warningsFor(stored, sale, book.now), sale, stored };
 }
 
 function store(book: Book, { sale, fields }: Plan): void {
@@ -139,7 +140,7 @@ export function saveSales(
 
   async function work(book: Book): Promise<(SaleOutcome | Refusal)[]> {
     const drafts = await inTurns(book, edits, (edit) => plan(book, edit));
-    const forReal = confirm(outcomesOf(drafts)) && drafts.every(isPlan);
+    const forReal = confirm(outcomesOf(drafts)) && drafts.every(isPlan) && !drafts.some(conflictWithLedger);
     const plans = await inTurns(
       book,
       drafts,

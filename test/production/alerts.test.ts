@@ -16,6 +16,9 @@ const troubles = {
   SeckillBacklog: ['seckill_queued_tickets', '500x20', '50000x20'],
   SeckillTurningBuyersAway: ['seckill_answers_total{outcome="unavailable"}', '0+1x20', '0+500x20'],
   SeckillDeadlinesOverdue: ['seckill_overdue_seconds{deadline="payment"}', '0.2x20', '0+15x20'],
+  SeckillDropStuck: ['seckill_stuck_seconds{drop="sale:tea"}', '1x20', '0+15x20'],
+  SeckillLedgerWentBack: ['seckill_went_back_seconds', '9000+15x20', '0+15x20'],
+  SeckillClaimsLost: ['seckill_lost_claims', '0x20', '1x20'],
   SeckillEventsLate: ['seckill_oldest_event_seconds', '1x20', '100+15x20'],
   SeckillEventsFailed: ['seckill_undelivered_events{status="failed"}', '0x20', '1x20'],
   SeckillMessagesParked: ['seckill_queue_messages{queue="parked"}', '0x20', '1x20'],
@@ -30,8 +33,9 @@ describe('The example alerts', () => {
     await stack.buyer('buyer-1').buy((await stack.createSale()).id);
     const { body } = await stack.admin.get('/metrics').finally(() => stack.stop());
     await execa('promtool', ['check', 'metrics'], { input: body });
-    for (const [, name, label = ''] of rules.matchAll(/(seckill_\w+)(?:\{(.*?)\})?/g))
-      expect(body).to.match(new RegExp(`^${name}\\b.*${label}`, 'm'));
+    // A series that exists only during a trouble is still declared.
+    for (const [, name, label] of rules.matchAll(/(seckill_\w+)(?:\{(.*?)\})?/g))
+      expect(body).to.match(new RegExp(label ? `^${name}\\b.*${label}` : `^# TYPE ${name} `, 'm'));
   });
 
   it('each fire for their own trouble, and for no other', async () => {

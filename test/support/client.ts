@@ -52,6 +52,7 @@ export function clientOf(baseUrl, token?, { patient = false } = {}) {
     get: (path, headers?) => call('GET', path, undefined, headers),
     post: (path, body?, headers?) => call('POST', path, body, headers),
     put: (path, body?, headers?) => call('PUT', path, body, headers),
+    patch: (path, body?, headers?) => call('PATCH', path, body, headers),
     delete: (path, headers?) => call('DELETE', path, undefined, headers),
     buy: (saleId, body?, options?) => claimAt(`/api/sales/${saleId}`, body, options),
     claim: (envelopeId, options?) => claimAt(`/api/envelopes/${envelopeId}`, undefined, options),

@@ -19,12 +19,21 @@ export const fallDue = (stack, orders, at = Date.now()) =>
     await trx('claims').whereIn('id', ids).update({ pay_by: at });
   });
 
-/** Moves a drop's whole timetable back, so that its `visibleAt`, `startsAt` or `endsAt` is now. */
-export const skipTo = (stack, dropId, moment) =>
+/** Lets an unpaid order expire, as of `agoMs` before now. */
+export async function expire(stack, order, agoMs = 0) {
+  await fallDue(stack, [order], Date.now() - agoMs);
+  await eventually(
+    async () => (await stack.db('claims').where('id', order.id).first()).status === 'expired',
+    { withinMs: 20_000 },
+  );
+}
+
+/** Moves a drop's whole timetable back, so that its `visibleAt`, `startsAt` or `endsAt` is now, or `agoMs` before. */
+export const skipTo = (stack, dropId, moment, agoMs = 0) =>
   withEngineOf(stack, (engine) =>
     engine.ledger.change([dropId], (book) => {
       const { drop } = book.markChanged(book.drops.get(dropId));
-      const ms = (drop[moment] ?? drop.terms[moment]) - book.now;
+      const ms = (drop[moment] ?? drop.terms[moment]) - book.now + agoMs;
       drop.startsAt -= ms;
       drop.endsAt -= ms;
       for (const field of ['visibleAt', 'payBy']) if (drop.terms[field]) drop.terms[field] -= ms;
@@ -46,6 +55,23 @@ export const ticketFor = (dropId, userId, fields = {}) => ({
   quantity: 1,
   ...fields,
 });
+
+/** Puts `count` buyers in the line of a sale that is sold out. */
+export const lineUpCrowd = (stack, dropId, count) =>
+  withEngineOf(stack, (engine) =>
+    engine.ledger.change([dropId], (book) => {
+      const sale = book.drops.get(dropId);
+      for (let index = 0; index < count; index++) {
+        const place = {
+          status: 'waiting',
+          minQuantity: 1,
+          position: ++sale.counts.positions,
+          createdAt: book.now,
+        };
+        book.saveClaim(sale, ticketFor(dropId, `waiting-${index}`, place));
+      }
+    }),
+  );
 
 /** Settles a ticket for each of `count` buyers, as a worker would, and gives the tickets. */
 export function settleCrowd(stack, dropId, count) {
