@@ -140,9 +140,9 @@ export const idsWithWorkDue = (db: Db, limit: number): Promise<string[]> =>
   db('drops').whereNotNull('work_due_at').orderBy('work_due_at').limit(limit).pluck('id');
 
 /** What a gate must agree with. */
-export type DropVersion = Pick<Drop, 'id' | 'version' | 'stamps' | 'phase' | 'remaining'>;
+export type DropVersion = Pick<Drop, 'id' | 'version' | 'stamps' | 'phase' | 'remaining' | 'updatedAt'>;
 const versions = (db: Db): Knex.QueryBuilder =>
-  db('drops').select('id', 'version', 'stamps', 'phase', 'remaining');
+  db('drops').select('id', 'version', 'stamps', 'phase', 'remaining', 'updated_at as updatedAt');
 
 export const versionsOf = (db: Db, ids: string[]): Promise<DropVersion[]> => versions(db).whereIn('id', ids);
 

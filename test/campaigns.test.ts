@@ -27,7 +27,7 @@ describe('campaigns', () => {
 
   /** An envelope that is open now, and counts toward the day of `startsAt`. */
   async function opened(campaign, startsAt = inSeconds(3600)) {
-    const envelope = await bodyOf(add(campaign, startsAt));
+    const envelope = await stack.createEnvelope({ ...offer, campaignId: campaign.id, startsAt });
     await skip(envelope, 'startsAt');
     await times(2, (index) => untilShown(user(index), `/api/envelopes/${envelope.id}`, { state: 'open' }));
     return envelope;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from 'amqplib';
 import { expect } from 'chai';
 import { GATE_BATCH } from '../engine/gate/gate.ts';
@@ -105,6 +106,32 @@ describe('a damaged gate', () => {
         expect(answer.headers['retry-after']).to.equal('1');
       }
       await untilShown(client, `/api/sales/${sales.wiped.id}`, { remaining: 1 });
+    });
+
+    it('answers unavailable while it is old, to a server that never saw it newer', async () => {
+      const sale = await stack.createSale();
+      const restore = await saved(sale);
+      await settleCrowd(stack, `sale:${sale.id}`, 1);
+      await stack.db('drops').where('id', `sale:${sale.id}`).decrement('updated_at', 1000);
+      await restore();
+      const winner = stack.client(stack.token('crowd-0'), { patient: false });
+      expectRefusal(await winner.get(`/api/sales/${sale.id}/result`), 'unavailable');
+    });
+
+    it('stays shut after a rebuild for as long as a ticket that it forgot is in the queue', async () => {
+      const sale = await stack.createSale({ stock: 1 });
+      await queue(1, sale);
+      await wipeGate(stack, `sale:${sale.id}`);
+      await withEngineOf(stack, ({ sync }) => sync.catchUp(`sale:${sale.id}`));
+      await sleep(3500);
+      const client = (userId) => stack.client(stack.token(userId), { patient: false });
+      expectRefusal(await client('buyer-1').get(`/api/sales/${sale.id}/result`), 'unavailable');
+      expectRefusal(await client('buyer-2').buy(sale.id), 'unavailable');
+
+      await stack.startWorker();
+      await untilShown(buyer(1), `/api/sales/${sale.id}/result`, { status: 'ordered' });
+      await untilShown(buyer(2), `/api/sales/${sale.id}/result`, { status: 'none' });
+      await stack.stopWorkers();
     });
 
     it('keeps the price, and the sale, for a ticket that it has forgotten', async () => {

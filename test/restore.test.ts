@@ -44,8 +44,8 @@ describe('a ledger that went back', () => {
             await trx(name)
               .whereIn('id', await rowsIn(trx).pluck('id'))
               .delete();
-            // The server works that column out.
-            for (const { live: _live, ...row } of copies[index]) await trx(name).insert(row);
+            // MySQL works those two columns out.
+            for (const { live: _live, turn: _turn, ...row } of copies[index]) await trx(name).insert(row);
           }
         },
         { isolationLevel: 'read committed' },

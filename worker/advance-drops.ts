@@ -20,7 +20,7 @@ async function mayAdvance(engine: Engine, drop: Drop, settledUntil: number): Pro
   if (drop.phase === 'scheduled' || drop.phase === 'unfunded') return true;
   if (drop.phase === 'running' && settledUntil < drop.endsAt) return false;
   const gate = await engine.gate.state(drop.id);
-  const quiet = gate.version === drop.version && !gate.held && gate.queuedTickets === 0;
+  const quiet = gate.version === drop.version && gate.heldUntil === null && gate.queuedTickets === 0;
   if (!quiet) engine.watchlist.addSoon(drop.id);
   return quiet && (drop.phase === 'closed' || gate.now >= drop.endsAt);
 }

@@ -22,14 +22,14 @@ export class CompareVersions implements Loop {
   readonly name = 'compare-versions';
   readonly pauseMs = 500;
   readonly #engine: Engine;
-  readonly #onUnsettled: (dropId: string) => void;
+  readonly #onUnsettled: (dropId: string, state: GateState) => void;
   #changedSince = Date.now();
   #round: string[] = [];
   #graceUntil = 0;
   #checkAll = true;
   readonly #onFailure: (dropId: string, err: unknown) => void;
 
-  constructor(engine: Engine, onUnsettled: (dropId: string) => void) {
+  constructor(engine: Engine, onUnsettled: (dropId: string, state: GateState) => void) {
     this.#engine = engine;
     this.#onUnsettled = onUnsettled;
     this.#onFailure = dropFailures(engine.log, this.name);
@@ -62,8 +62,9 @@ export class CompareVersions implements Loop {
     if (gates[0]?.status === 'rejected' && gates.every(({ status }) => status === 'rejected'))
       throw gates[0].reason;
     const ledger = byId(await versionsOf(db, ids));
-    const unsettled: string[] = [];
+
     const gone: string[] = [];
+
     const repairs = ids.map(async (id, index) => {
       const read = gates[index] as PromiseSettledResult<[GateState, Mark]>;
       if (read.status === 'rejected') throw read.reason;
@@ -72,17 +73,17 @@ export class CompareVersions implements Loop {
       const agrees = !isAheadOf(drop, mark) && (await this.#agrees(state, drop));
       if (agrees && !(drop && hasGate(drop))) gone.push(id);
       if (!agrees) await this.#engine.sync.catchUp(id);
-      if (agrees && state.queuedTickets === 0) return;
-      this.#onUnsettled(id);
-      unsettled.push(id);
+      if (agrees && state.queuedTickets === 0 && state.heldUntil === null) return;
+      this.#onUnsettled(id, agrees ? state : await gate.state(id));
+      // Whichever worker looks next must look at it too: this one may die, and a held gate needs word from all.
+      watchlist.addNow([id]);
     });
     // A long rebuild goes on by itself, and keeps no other gate waiting.
     const logged = repairs.map((repair, index) =>
       repair.catch((err: unknown) => this.#onFailure(ids[index] as string, err)),
     );
     await within(1000, Promise.all(logged), undefined);
-    // Whichever worker looks next must look at these again, in case this one dies.
-    watchlist.addNow(unsettled);
+
     await Promise.all([
       watchlist.addGated([...ledger.values()].filter(hasGate).map(({ id }) => id)),
       watchlist.removeGated(gone),

@@ -15,6 +15,7 @@ import { DrawRaffles } from './draw-raffles.ts';
 import { expireOrders } from './expire-orders.ts';
 import { keepRunning, type Loop } from './loop.ts';
 import { prune } from './prune.ts';
+import { ReopenGates } from './reopen-gates.ts';
 import { RepublishTickets } from './republish-tickets.ts';
 import { settleDeferred } from './settle-deferred.ts';
 import { SettleTickets } from './settle-tickets.ts';
@@ -48,15 +49,21 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
   const settle = new SettleTickets(engine, consumer, settler, stopping.signal);
   const draw = new DrawRaffles(engine, stopping.signal);
   const republish = new RepublishTickets(engine, publisher, consumer);
+  const progress = queueProgress(engine, publisher, consumer);
+  const reopen = new ReopenGates(engine, progress);
   const loops: Loop[] = [
     settle,
-    new CompareVersions(engine, (dropId) => republish.watch(dropId)),
+    new CompareVersions(engine, (dropId, { heldUntil }) => {
+      republish.watch(dropId);
+      if (heldUntil !== null) reopen.watch(dropId, heldUntil);
+    }),
     republish,
+    reopen,
     settleDeferred(engine, settler),
     watchLedger(engine, consumer),
     expireOrders(engine),
     workOff(engine),
-    advanceDrops(engine, queueProgress(engine, publisher, consumer)),
+    advanceDrops(engine, progress),
     draw,
     prune(engine),
     ...(deliver ? [deliver] : []),

@@ -8,11 +8,11 @@ import { Refusal } from '../../core/refusal.ts';
 import type { Admission } from '../admission/admission.ts';
 import type { Engine } from '../engine.ts';
 import type { GateAnswer } from '../gate/gate.ts';
-import { watchForStaleGates } from '../gate/restarts.ts';
 import { isOutage } from '../outages.ts';
 import type { Publisher } from '../queue/publisher.ts';
 import { archiveOf } from './archive.ts';
 import { resultOf } from './result.ts';
+import { leastVersions } from './stale-gates.ts';
 import { PATH_LIFETIME_MS, VerifyCodes } from './verify-code.ts';
 import { Waiters } from './waiters.ts';
 
@@ -52,7 +52,7 @@ export class Claims {
   readonly #codes: VerifyCodes;
   readonly #publisher: Publisher;
   readonly #archive: Batcher<Holder, GateAnswer>;
-  readonly #gatesMayBeStale: () => boolean;
+  readonly #leastVersionOf: (dropId: string) => Promise<number | undefined>;
   readonly #admissions = new Batcher<Request, GateAnswer>(
     // By the drop as each buyer saw it, since the gate holds them to that price.
     (all) =>
@@ -79,7 +79,7 @@ export class Claims {
     this.#admission = admission;
     this.#codes = new VerifyCodes(secret);
     this.#archive = archiveOf(engine.db);
-    this.#gatesMayBeStale = watchForStaleGates(engine.redis);
+    this.#leastVersionOf = leastVersions(engine);
     this.waiters = new Waiters((holder) => this.#reads.add(holder));
   }
 
@@ -184,14 +184,13 @@ export class Claims {
   }
 
   async #read(dropId: string, holders: Holder[]): Promise<Answer[]> {
-    const answers = await this.#engine.gate.read(
+    const least = (await this.#leastVersionOf(dropId)) ?? 0;
+    const reply = await this.#engine.gate.read(
       dropId,
       holders.map(({ userId }) => userId),
     );
-    if (!answers) return holders.map((holder) => this.#archive.add(holder));
-    // An old gate would tell a winner that they have nothing.
-    return this.#gatesMayBeStale()
-      ? answers.map((answer) => (holdsSomething(answer) ? answer : UNAVAILABLE))
-      : answers;
+    if (!reply) return holders.map((holder) => this.#archive.add(holder));
+    if (reply.version >= least) return reply.answers;
+    return reply.answers.map((answer) => (answer.is === 'pending' ? answer : UNAVAILABLE));
   }
 }

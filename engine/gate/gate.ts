@@ -33,10 +33,10 @@ const MAX_PENDING = 100_000;
 /** A builder that has been silent this long has died, and another may start over. */
 const BUILD_LEASE_MS = 2000;
 /**
- * A gate that was built afresh stays shut this long, for the tickets that it has forgotten. An empty queue is
- * no sign that they have all been settled: another worker may have them in hand.
+ * A gate that was built afresh stays shut until a worker has seen the tickets that it forgot settled. If the queue
+ * never runs dry, it opens by itself after this long.
  */
-const HOLD_MS = 3000;
+const HOLD_MS = 300_000;
 
 /** Longer than a transaction and its sync take. If its process dies, buyers wait this long. */
 const WITHHOLD_MS = 3000;
@@ -51,7 +51,8 @@ export type GateState = {
   remaining: number;
   queuedUnits: number;
   queuedTickets: number;
-  held: boolean;
+  /** Null unless the gate is being held shut after a rebuild. */
+  heldUntil: number | null;
   /** Buyers who have a row. */
   holders: number;
 };
@@ -121,6 +122,7 @@ export class Gate {
   readonly #apply: Script<number>;
   readonly #release: Script<number>;
   readonly #withhold: Script<number>;
+  readonly #reopen: Script<number>;
 
   constructor(redis: RedisClient, namespace: string) {
     this.#redis = redis;
@@ -132,6 +134,7 @@ export class Gate {
     this.#apply = gateScript(redis, 'apply');
     this.#release = gateScript(redis, 'release');
     this.#withhold = gateScript(redis, 'withhold');
+    this.#reopen = gateScript(redis, 'reopen');
   }
 
   #keys(dropId: string): [gate: string, holders: string, pending: string, line: string] {
@@ -156,9 +159,14 @@ export class Gate {
   }
 
   /** Undefined if the gate is not whole. */
-  async read(dropId: string, userIds: string[]): Promise<GateAnswer[] | undefined> {
+  async read(
+    dropId: string,
+    userIds: string[],
+  ): Promise<{ answers: GateAnswer[]; version: number } | undefined> {
     const replies = await this.#read(this.#keys(dropId), userIds);
-    return replies?.map((reply, index) => decode(reply, { dropId, userId: userIds[index] as string }));
+    if (!replies) return undefined;
+    const answers = userIds.map((userId, index) => decode(replies[index] as Reply, { dropId, userId }));
+    return { answers, version: replies.at(-1) as number };
   }
 
   async state(dropId: string): Promise<GateState> {
@@ -166,7 +174,15 @@ export class Gate {
       this.#keys(dropId),
       [''],
     );
-    return { now, version, remaining, queuedUnits, queuedTickets, held: now < heldUntil, holders };
+    return {
+      now,
+      version,
+      remaining,
+      queuedUnits,
+      queuedTickets,
+      heldUntil: now < heldUntil ? heldUntil : null,
+      holders,
+    };
   }
 
   /** Undefined if the gate is not whole. One that is `held` may have forgotten tickets. */
@@ -241,8 +257,9 @@ export class Gate {
     ]);
   }
 
-  async reopen(dropId: string): Promise<void> {
-    await this.#redis.hdel(this.#keys(dropId)[0], 'heldUntil').catch(failed);
+  /** With `heldUntil`, only from that very hold. */
+  async reopen(dropId: string, heldUntil?: number): Promise<void> {
+    await this.#reopen(this.#keys(dropId), [heldUntil ?? '']);
   }
 
   /** UNLINK frees a big key off Redis's main thread, which an expiry would not. */

@@ -3,8 +3,9 @@
 -- ARGV: buyer...
 -- Returns for each the first that applies: their place in line (a number) | their live row
 --   | their pending ticket | unavailable (a ticket may still be on its way) | their last row | none
--- Returns nil if the gate is not whole.
-if not wholeVersion() then return false end
+-- and last the gate's version. Returns nil if the gate is not whole.
+local version = wholeVersion()
+if not version then return false end
 
 local held = nowMs() < tonumber(redis.call('HGET', gate, 'heldUntil') or 0) and 'unavailable'
 local settled = redis.call('HMGET', holders, unpack(ARGV))
@@ -20,4 +21,5 @@ for i, buyer in ipairs(ARGV) do
     answers[i] = (mark ~= OVER and settled[i]) or queued[i] or held or settled[i] or 'none'
   end
 end
+answers[#ARGV + 1] = tonumber(version)
 return answers

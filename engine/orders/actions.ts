@@ -1,6 +1,6 @@
 import { type Order, OrderPayment } from '../../core/api/orders.ts';
 import { Batcher } from '../../core/batcher.ts';
-import { isLive, isOrder, type OrderClaim } from '../../core/claim.ts';
+import { type Claim, isLive, isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, groupBy } from '../../core/collections.ts';
 import type { SaleDrop } from '../../core/drop.ts';
 import { noSuch, Refusal, refuse } from '../../core/refusal.ts';
@@ -66,13 +66,14 @@ function extend(
   return book.saveClaim<OrderClaim>(sale, { ...order, payBy: to, extensions: 1 }, order);
 }
 
-async function ordersOf(db: Db, actions: OrderAction[]): Promise<Map<string, OrderClaim>> {
-  const ids = actions.map(({ orderId }) => orderId);
-  return byId((await claimsById(db, ids)).filter(isOrder));
-}
+const claimsOf = (db: Db, actions: OrderAction[]): Promise<Claim[]> =>
+  claimsById(
+    db,
+    actions.map(({ orderId }) => orderId),
+  );
 
 async function applyActions(gate: Gate, book: Book, actions: OrderAction[]): Promise<(Order | Refusal)[]> {
-  const orders = await ordersOf(book.trx, actions);
+  const orders = byId((await claimsOf(book.trx, actions)).filter(isOrder));
   const subjects = [...orders.values()].map(({ id, dropId }) => ({ dropId, claimId: id }));
   const lines = groupBy(await movementsFor(book.trx, subjects), ({ claimId }) => claimId);
   function noticeOf(order: OrderClaim, payment: OrderPayment): Notice {
@@ -117,12 +118,13 @@ export function orderActions(engine: Engine): Batcher<OrderAction, Order | Refus
     (book, actions) => applyActions(engine.gate, book, actions),
   );
   return new Batcher(async (actions) => {
-    // An order never moves to another sale, so this read needs no lock.
-    const orders = await ordersOf(engine.db, actions);
+    // A claim never moves to another drop, so this read needs no lock.
+    const claims = byId(await claimsOf(engine.db, actions));
     const located = actions.map((action) => {
-      const order = orders.get(action.orderId);
-      return order && { ...action, dropId: order.dropId };
+      const claim = claims.get(action.orderId);
+      return claim && { ...action, dropId: claim.dropId };
     });
-    return lanes.runFound(located, () => noSuchOrder(engine));
+    const unknownIds = actions.map(({ orderId }) => orderId).filter((id) => !claims.has(id));
+    return lanes.runFound(located, () => noSuchOrder(engine, unknownIds));
   });
 }

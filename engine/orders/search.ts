@@ -3,11 +3,15 @@ import { Order } from '../../core/api/orders.ts';
 import { isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, unique } from '../../core/collections.ts';
 import { type SaleDrop, withKind } from '../../core/drop.ts';
+import { timeOfId } from '../../core/ids.ts';
 import { noSuch, Refusal } from '../../core/refusal.ts';
 import { claimsById, listOrders, type OrderFilter } from '../../db/claims.ts';
 import { readable, readDropRows, readDrops } from '../../db/drops.ts';
 import type { Engine } from '../engine.ts';
 import { forBuyer, orderView } from './orders.ts';
+
+/** An id is made with its path, which is good for a minute. */
+const NEW_ID_MS = 90_000;
 
 export type OrderSearch = Omit<OrderFilter, 'dropId'> & { saleId?: string };
 
@@ -23,14 +27,22 @@ async function viewsOf(engine: Engine, orders: OrderClaim[], rehearsals: boolean
 }
 
 export async function findOrder(engine: Engine, id: string): Promise<Order | Refusal> {
-  const [order] = (await claimsById(engine.db, [id])).filter(isOrder);
-  const [sale] = order ? await readDrops(engine.db, [order.dropId]) : [];
-  return order && sale ? orderView(engine.shop.state, sale as SaleDrop, order) : noSuchOrder(engine);
+  const [claim] = await claimsById(engine.db, [id]);
+  const [sale] = claim && isOrder(claim) ? await readDrops(engine.db, [claim.dropId]) : [];
+  return sale
+    ? orderView(engine.shop.state, sale as SaleDrop, claim as OrderClaim)
+    : noSuchOrder(engine, claim ? [] : [id]);
 }
 
-/** Just after an outage the ledger may be a restored one, and the order about to be put back. The shop must ask again. */
-export const noSuchOrder = async ({ shop }: Engine): Promise<Refusal> =>
-  (await shop.read()).isRecovering ? new Refusal('unavailable') : noSuch('order');
+/**
+ * The ledger may have lost an order that is about to be put back, if there has just been an outage, or if one of the
+ * ids that it knows nothing of is new. The shop must then ask again, and not give the payment up.
+ */
+export async function noSuchOrder({ shop }: Engine, unknownIds: string[]): Promise<Refusal> {
+  const { isRecovering, now } = await shop.read();
+  const isNew = (id: string): boolean => Math.abs(now - timeOfId(id)) < NEW_ID_MS;
+  return isRecovering || unknownIds.some(isNew) ? new Refusal('unavailable') : noSuch('order');
+}
 
 /** Anyone else's order is not there. */
 export async function findOwnOrder(engine: Engine, userId: string, id: string): Promise<Order | Refusal> {

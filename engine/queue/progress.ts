@@ -16,7 +16,7 @@ export type QueueProgress = () => Promise<number>;
  * the queue was empty and who was consuming, and waits for each of those to report that it has got past that moment.
  * If one of them goes, its messages return to the queue, and this starts again.
  *
- * Every worker calls this while a drop is due to close. It never waits: each call takes the next step.
+ * Every worker calls this while a drop is due to close or a gate is held. It never waits: each call takes the next step.
  */
 export function queueProgress({ db }: Engine, publisher: Publisher, consumer: Consumer): QueueProgress {
   let settledUntil = 0;
@@ -32,7 +32,7 @@ export function queueProgress({ db }: Engine, publisher: Publisher, consumer: Co
     if (session) await reportProgress(db, session, own.doneUntil);
   }
 
-  return async () => {
+  async function step(): Promise<number> {
     const { now } = await readShop(db);
     await report(now);
     const reports = byId(await readProgress(db));
@@ -50,5 +50,8 @@ export function queueProgress({ db }: Engine, publisher: Publisher, consumer: Co
       };
     }
     return settledUntil;
-  };
+  }
+
+  let running: Promise<number> | undefined;
+  return () => (running ??= step().finally(() => (running = undefined)));
 }

@@ -4,65 +4,21 @@ import { expect } from 'chai';
 import { newId } from '../../core/ids.ts';
 import { parkedQueueOf, queueOf } from '../../engine/queue/link.ts';
 import { encodeMessage } from '../../engine/queue/messages.ts';
-import { tokenSigner } from '../../scripts/token.ts';
-import { clientOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
-import { saleInput } from '../support/stack.ts';
+import { useRig } from './exact.ts';
 import { freeze, kill, raiseMemoryAlarm } from './faults.ts';
 import { openLedger } from './ledger.ts';
-import { startRig } from './rig.ts';
 
 /** AMQP's class and method numbers of Basic.Ack. */
 const ACK = Buffer.from([0, 60, 0, 80]);
 
 describe('a fault at one exact step', () => {
+  const scene = useRig();
+  const { admin, rows, openSale, ticketOf, expectOrder } = scene;
   let rig;
-  let ledger;
-  let sale;
-  before(async function () {
-    // The first run on a machine may have to install the services.
-    this.timeout(0);
-    rig = await startRig();
-  });
-  after(() => rig?.stop());
-
-  const admin = (server = 0) => clientOf(rig.serverUrls[server], rig.env.SECKILL_ADMIN_TOKEN);
-  const buyer = (userId, server = 0) => clientOf(rig.serverUrls[server], tokenSigner(rig.env, 1)(userId));
-  const rows = async () => (await ledger.read([`sale:${sale}`])).claims;
-  const isPending = (userId) => rig.redis('HEXISTS', `${rig.namespace}:{sale:${sale}}:pending`, userId);
+  before(() => (rig = scene.rig));
+  const isPending = (userId) => rig.redis('HEXISTS', `${rig.namespace}:{sale:${scene.sale}}:pending`, userId);
   const logged = (part, text) => part.lines.some((line) => line.includes(text));
-
-  async function openSale(fields) {
-    sale = `sale-${Date.now()}`;
-    expect((await admin().put(`/api/admin/sales/${sale}`, saleInput(fields))).status).to.equal(201);
-  }
-
-  async function ticketOf(userId) {
-    const { status, body } = await buyer(userId).buy(sale, {}, { wait: 0 });
-    expect(status, JSON.stringify(body)).to.equal(202);
-    return body.ticketId;
-  }
-
-  /** Within the ten seconds of `eventually`: the buyer sees the order, and it is their only row. */
-  async function expectOrder(userId, ticketId) {
-    await eventually(async () => {
-      const { body } = await buyer(userId, 1).get(`/api/sales/${sale}/result`, { prefer: 'wait=1' });
-      expect(body.order?.id, JSON.stringify(body)).to.equal(ticketId);
-    });
-    expect((await rows()).filter((row) => row.userId === userId).map(({ id }) => id)).to.eql([ticketId]);
-  }
-
-  beforeEach(async () => {
-    await rig.mend();
-    await eventually(async () => {
-      expect(await rig.ailments()).to.eql([]);
-      expect((await admin().get('/readyz')).body).to.include({ redis: true, mysql: true, rabbitmq: true });
-    });
-    for (const { lines } of [...rig.servers, ...rig.workers]) lines.length = 0;
-    ledger = await openLedger(rig.env.MYSQL_URL);
-    await openSale();
-  });
-  afterEach(() => ledger.close());
 
   it('makes an order of a ticket whose server died between gate and queue', async () => {
     const link = rig.links.server.rabbitmq;
@@ -84,7 +40,10 @@ describe('a fault at one exact step', () => {
     expect(await isPending('buyer-1')).to.equal(1);
     await rig.mend();
     await expectOrder('buyer-1', ticketId);
-    expect((await admin().get(`/api/admin/sales/${sale}`)).body).to.include({ queued: 0, remaining: 9 });
+    expect((await admin().get(`/api/admin/sales/${scene.sale}`)).body).to.include({
+      queued: 0,
+      remaining: 9,
+    });
   });
 
   it('changes nothing when a message comes again, its link cut between commit and ack', async () => {
@@ -95,16 +54,18 @@ describe('a fault at one exact step', () => {
       traffic.push({ bytes, direction, afterCut: Boolean(ledgerAtCut) });
       if (ledgerAtCut || direction !== 'up' || !bytes.includes(ACK)) return;
       link.cut();
-      ledgerAtCut = ledger.read([`sale:${sale}`]).finally(() => link.heal());
+      ledgerAtCut = scene.ledger.read([`sale:${scene.sale}`]).finally(() => link.heal());
     };
     const ticketId = await ticketOf('buyer-1');
     const seenAgain = (direction, what) =>
       traffic.some((seen) => seen.afterCut && seen.direction === direction && seen.bytes.includes(what));
     await eventually(() => seenAgain('down', ticketId) && seenAgain('up', ACK));
 
-    expect(await ledger.read([`sale:${sale}`])).to.eql(await ledgerAtCut);
+    expect(await scene.ledger.read([`sale:${scene.sale}`])).to.eql(await ledgerAtCut);
     await expectOrder('buyer-1', ticketId);
-    expect(await ledger.query('SELECT id FROM events WHERE INSTR(body, ?)', ticketId)).to.have.length(1);
+    expect(await scene.ledger.query('SELECT id FROM events WHERE INSTR(body, ?)', ticketId)).to.have.length(
+      1,
+    );
   });
 
   it('runs the whole transaction again after a deadlock', async () => {
@@ -112,18 +73,18 @@ describe('a fault at one exact step', () => {
     let deadlocks = 0;
     rig.links.worker.mysql.tap = (bytes) => (deadlocks += Number(bytes.includes('Deadlock found')));
     // MySQL undoes the lighter of two transactions, so this one is made heavy. It locks in the wrong order.
-    await ledger.query('START TRANSACTION');
+    await scene.ledger.query('START TRANSACTION');
     const ballast = Array.from({ length: 100 }, (_, index) => ['ballast', `user-${index}`]);
-    await ledger.query('INSERT INTO members VALUES ?', ballast);
-    await ledger.query('SELECT id FROM drop_groups FOR UPDATE');
+    await scene.ledger.query('INSERT INTO members VALUES ?', ballast);
+    await scene.ledger.query('SELECT id FROM drop_groups FOR UPDATE');
     const ticketId = await ticketOf('buyer-1');
     await eventually(async () =>
-      (await ledger.query('SHOW FULL PROCESSLIST')).some(({ Info }) =>
+      (await scene.ledger.query('SHOW FULL PROCESSLIST')).some(({ Info }) =>
         /drop_groups.*for update/is.test(Info),
       ),
     );
-    await ledger.query('SELECT id FROM drops WHERE id = ? FOR UPDATE', `sale:${sale}`);
-    await ledger.query('ROLLBACK');
+    await scene.ledger.query('SELECT id FROM drops WHERE id = ? FOR UPDATE', `sale:${scene.sale}`);
+    await scene.ledger.query('ROLLBACK');
 
     await expectOrder('buyer-1', ticketId);
     expect(deadlocks).to.equal(1);
@@ -140,9 +101,9 @@ describe('a fault at one exact step', () => {
     const ticketId = await ticketOf('buyer-1');
     await isInside;
     rig.links.worker.mysql.tap = () => {};
-    const lock = await ledger.query(
+    const lock = await scene.ledger.query(
       'SELECT id FROM drops WHERE id = ? FOR UPDATE SKIP LOCKED',
-      `sale:${sale}`,
+      `sale:${scene.sale}`,
     );
     expect(lock).to.eql([]);
 
@@ -186,11 +147,11 @@ describe('a fault at one exact step', () => {
     for (let count = 1; count <= 10; count++) tickets.set(`buyer-${count}`, await ticketOf(`buyer-${count}`));
     await outage;
     await rig.services.mysql.start();
-    ledger = await openLedger(rig.env.MYSQL_URL);
+    scene.ledger = await openLedger(rig.env.MYSQL_URL);
 
     for (const [userId, ticketId] of tickets) await expectOrder(userId, ticketId);
     await eventually(async () =>
-      expect(await ledger.query('SELECT reason FROM claims WHERE id = ?', stray.id)).to.eql([
+      expect(await scene.ledger.query('SELECT reason FROM claims WHERE id = ?', stray.id)).to.eql([
         { reason: 'not_found' },
       ]),
     );

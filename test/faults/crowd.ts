@@ -8,8 +8,8 @@ import { Visitor } from './visitor.ts';
 /** Short, so that orders expire in the middle of a fault. */
 const PAY_WITHIN_SECONDS = 2;
 
-/** Each feature's drops, what its buyers do, and how many come before, with and during the fault. */
-function features(random, closesInSeconds) {
+/** Each feature's drops, what its buyers do, and how many come before, with and during a fault. */
+function features(random, closesInSeconds, faults) {
   const endsAt = inSeconds(closesInSeconds);
   const sale = (name, fields) => ({
     kind: 'sale',
@@ -21,19 +21,23 @@ function features(random, closesInSeconds) {
     senderId: 'sender-1',
     amountMinor: random.between(100, 100_000),
     currency: 'CNY',
-    shares: random.between(12, 32),
+    shares: random.between(12, 32) * faults,
     split: random.pick(['random', 'equal']),
     endsAt,
   };
   const groupId = `shoe-${crypto.randomUUID()}`;
   const raffle = { stock: 5, mode: 'raffle', waitlist: random.oneIn(2), endsAt };
   return [
-    [buyAndPay, [10, 24, 10], sale('sale', { ...paid, stock: random.between(20, 45), maxPerBuyer: 2 })],
+    [
+      buyAndPay,
+      [10, 24, 10],
+      sale('sale', { ...paid, stock: random.between(20, 45) * faults, maxPerBuyer: 2 }),
+    ],
     [justClaim, [5, 15, 8], { kind: 'envelope', name: 'envelope', terms: envelope }],
     [buyOrWait, [8, 6, 3], sale('waitlist', { ...paid, stock: 6, waitlist: true })],
     [justClaim, [4, 8, 4], sale('raffle', raffle)],
     [raceForSizes, [2, 7, 3], sale('small', { stock: 4, groupId }), sale('large', { stock: 6, groupId })],
-    [justClaim, [2, 4, 6], sale('plenty', { stock: 20 })],
+    [justClaim, [2, 4, 6], sale('plenty', { stock: 20 * faults })],
   ];
 }
 
@@ -48,11 +52,15 @@ export class Crowd {
   unanswered = new Set();
   isLeaving = false;
   #stopping = new AbortController();
-  #waves = { before: [], rush: [], during: [] };
+  #waves = { before: [] };
+  #faults;
   #underWay: Promise<unknown>[] = [];
   #operator;
 
-  constructor(site, seed) {
+  constructor(site, seed, faults) {
+    this.#faults = faults;
+    for (let turn = 0; turn < faults; turn++)
+      Object.assign(this.#waves, { [`rush${turn}`]: [], [`during${turn}`]: [] });
     this.site = site;
     this.seed = seed;
     this.sign = tokenSigner(site.env, 1);
@@ -88,7 +96,7 @@ export class Crowd {
   async addChallenge() {
     const terms = saleInput({ stock: 1, challenge: true, payWithinSeconds: null });
     const sale = await this.#create({ kind: 'sale', name: 'challenge', terms });
-    for (const wave of ['rush', 'during']) {
+    for (const wave of ['rush0', 'during0']) {
       const buyer = this.#buyer(`challenge-${wave}`);
       const altcha = await solve(buyer, sale);
       this.#waves[wave].push({ buyer, journey: () => claim(buyer, sale, { altcha }) });
@@ -97,23 +105,29 @@ export class Crowd {
 
   /** Creates the drops. The envelope and the raffle close by themselves; the sales stay open. */
   async open(closesInSeconds) {
-    const opening = features(randomFor(`${this.seed} drops`), closesInSeconds).map(async (feature) => {
-      const [journey, sizes, ...wanted] = feature;
-      const drops = await Promise.all(wanted.map((drop) => this.#create(drop)));
-      for (const [index, [wave, arrivals]] of Object.entries(this.#waves).entries()) {
-        for (let count = 1; count <= sizes[index]; count++) {
-          const buyer = this.#buyer(`${drops[0].name}-${wave}-${count}`);
-          arrivals.push({ buyer, journey: () => journey(this, buyer, drops) });
+    const opening = features(randomFor(`${this.seed} drops`), closesInSeconds, this.#faults).map(
+      async (feature) => {
+        const [journey, [before, rush, during], ...wanted] = feature;
+        const drops = await Promise.all(wanted.map((drop) => this.#create(drop)));
+        for (const [wave, arrivals] of Object.entries(this.#waves)) {
+          for (let count = 1; count <= { before, rush, during }[wave.replace(/\d/, '')]; count++) {
+            const buyer = this.#buyer(`${drops[0].name}-${wave}-${count}`);
+            arrivals.push({ buyer, journey: () => journey(this, buyer, drops) });
+          }
         }
-      }
-    });
+      },
+    );
     await Promise.all(opening);
   }
 
-  /** Lets in the wave `before`, `rush` or `during`, each buyer at some moment of the next `overMs`. */
+  /** Lets in the wave `before`, or a fault's such as `rush0` and `during0`, each buyer at some moment of the next `overMs`. */
   arrive(wave, overMs) {
     for (const { buyer, journey } of this.#waves[wave])
       this.#await(buyer, buyer.pause(0, overMs).then(journey));
+  }
+
+  async oneGetsThrough() {
+    await claim(this.#buyer('plenty-between'), this.#drop('plenty'));
   }
 
   /** One buyer for each server, so that none can stay broken behind the others. */

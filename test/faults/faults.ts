@@ -4,10 +4,14 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import { eventually } from '../support/eventually.ts';
+import { openLedger } from './ledger.ts';
 
 /** Both shorter and longer than the 2 to 6 s after which each part gives up on a silent one. */
 const AROUND_THE_TIMEOUTS = [2000, 7000];
 const SERVICES = { Redis: 'redis', RabbitMQ: 'rabbitmq', MySQL: 'mysql' };
+
+/** Whether a ticket that was admitted may miss the broker when this part fails. */
+const holdsTicketsBack = (part) => !['a worker', 'MySQL'].includes(part);
 
 export async function kill(parts) {
   const pids = parts.map(({ pid }) => pid);
@@ -59,12 +63,16 @@ function processFaults(rig) {
       `kill ${name}`,
       striking(choose, kill, (part) => part.start()),
       // Redis may not have written its last second, and the broker dies with it.
-      { mayLoseTickets: name === 'everything' },
+      {
+        mayLoseTickets: name === 'everything',
+        losesGates: name === 'Redis',
+        holdsTicketsBack: holdsTicketsBack(name),
+      },
     ),
     midRush(
       `freeze ${name}`,
       striking(choose, freeze, async (part) => part.signal('SIGCONT')),
-      { holdMs: AROUND_THE_TIMEOUTS },
+      { holdMs: AROUND_THE_TIMEOUTS, holdsTicketsBack: holdsTicketsBack(name) },
     ),
   ]);
 }
@@ -73,8 +81,11 @@ function processFaults(rig) {
 const linksTo = (rig, service) => Object.values(rig.links).map((links) => links[service]);
 
 function cut(links) {
-  expect(Math.max(...links.map((link) => link.cut()))).to.be.above(0);
-  return () => links.forEach((link) => link.heal());
+  const ended = links.map((link) => link.cut());
+  return () => {
+    expect(Math.max(...ended, ...links.map(({ refused }) => refused))).to.be.above(0);
+    for (const link of links) link.heal();
+  };
 }
 
 function silence(links) {
@@ -92,8 +103,13 @@ function linkFaults(rig) {
     return () => heals.forEach((heal) => heal());
   };
   return targets.flatMap(([name, ...services]) => [
-    midRush(`cut the links to ${name}`, striking(services, cut)),
-    midRush(`silence the links to ${name}`, striking(services, silence), { holdMs: AROUND_THE_TIMEOUTS }),
+    midRush(`cut the links to ${name}`, striking(services, cut), {
+      holdsTicketsBack: holdsTicketsBack(name),
+    }),
+    midRush(`silence the links to ${name}`, striking(services, silence), {
+      holdMs: AROUND_THE_TIMEOUTS,
+      holdsTicketsBack: holdsTicketsBack(name),
+    }),
   ]);
 }
 
@@ -125,9 +141,10 @@ function redisFaults(rig) {
   };
 
   return [
-    midRush('Redis comes back empty', () => replaceData()),
+    midRush('Redis comes back empty', () => replaceData(), { losesGates: true }),
     {
       name: 'Redis comes back from an old snapshot',
+      losesGates: true,
       async run({ rush, hold }) {
         const copy = `${data()}.old`;
         await mark('snapshot');
@@ -148,28 +165,40 @@ function redisFaults(rig) {
       },
       { mayLoseTickets: true },
     ),
-    midRush('Redis loses its scripts', async () => {
-      const refused = () => statistic('errorstats', /errorstat_NOSCRIPT:count=(\d+)/);
-      const before = await refused();
-      await rig.redis('SCRIPT', 'FLUSH');
-      return async () => expect(await refused()).to.be.above(before);
-    }),
-    midRush('Redis loses one key of each gate', async ({ drops, random }) => {
-      const keys = drops.map(({ id, name }) => {
-        const key = name === 'waitlist' ? 'line' : random.pick(['gate', 'holders', 'pending']);
-        return `${rig.namespace}:{${id}}:${key}`;
-      });
-      // The line has no key while nobody waits.
-      expect(await rig.redis('DEL', ...keys)).to.be.at.least(keys.length - 1);
-      return () => {};
-    }),
+    midRush(
+      'Redis loses its scripts',
+      async () => {
+        const refused = () => statistic('errorstats', /errorstat_NOSCRIPT:count=(\d+)/);
+        const before = await refused();
+        await rig.redis('SCRIPT', 'FLUSH');
+        return async () => expect(await refused()).to.be.above(before);
+      },
+      { needsTraffic: true },
+    ),
+    midRush(
+      'Redis loses one key of each gate',
+      async ({ drops, random }) => {
+        const keys = drops.map(({ id, name }) => {
+          const key = name === 'waitlist' ? 'line' : random.pick(['gate', 'holders', 'pending']);
+          return `${rig.namespace}:{${id}}:${key}`;
+        });
+        // A drop that has finished has no gate, and a line has no key while nobody waits.
+        expect(await rig.redis('DEL', ...keys)).to.be.above(0);
+        return () => {};
+      },
+      { needsTraffic: true, losesGates: true },
+    ),
     midRush('Redis is full', starving('noeviction', 'errorstats', /errorstat_OOM:count=(\d+)/)),
-    midRush('Redis is full and evicts', starving('allkeys-random', 'stats', /evicted_keys:(\d+)/)),
+    midRush('Redis is full and evicts', starving('allkeys-random', 'stats', /evicted_keys:(\d+)/), {
+      losesGates: true,
+    }),
   ];
 }
 
 const memoryAlarm = (rig) => ({
   name: "the broker's memory alarm",
+  needsTraffic: true,
+  holdsTicketsBack: true,
   async run({ rush, hold }) {
     let blocked = 0;
     const clear = await raiseMemoryAlarm(rig, () => blocked++);
@@ -181,16 +210,49 @@ const memoryAlarm = (rig) => ({
 });
 
 const failingShop = (rig) =>
-  midRush("the shop's receiver fails", () => {
-    const { receiver } = rig;
-    const { answer, attempts, events } = receiver;
-    const failedBefore = attempts.length - events.length;
-    receiver.answer = () => 500;
-    return () => {
-      receiver.answer = answer;
-      expect(attempts.length - events.length).to.be.above(failedBefore);
-    };
-  });
+  midRush(
+    "the shop's receiver fails",
+    () => {
+      const { receiver } = rig;
+      const { answer, attempts, events } = receiver;
+      const failedBefore = attempts.length - events.length;
+      receiver.answer = () => 500;
+      return () => {
+        receiver.answer = answer;
+        expect(attempts.length - events.length).to.be.above(failedBefore);
+      };
+    },
+    { needsTraffic: true },
+  );
+
+/** As a forgotten session of an administrator does. Nobody in another drop may be turned away for it. */
+const lockedSale = (rig) =>
+  midRush(
+    'a sale stays locked',
+    async ({ drops, random }) => {
+      const ledger = await openLedger(rig.env.MYSQL_URL);
+      const { id } = random.pick(
+        drops
+          .filter(({ name }) => ['sale', 'waitlist', 'small'].includes(name))
+          .sort((a, b) => (a.id < b.id ? -1 : 1)),
+      );
+      const versions = () =>
+        ledger.query(
+          'SELECT SUM(version) sum FROM drops WHERE id IN (?)',
+          drops.map((drop) => drop.id),
+        );
+      await ledger.query('SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED');
+
+      await ledger.query('START TRANSACTION');
+      expect(await ledger.query('SELECT id FROM drops WHERE id = ? FOR UPDATE', id)).to.have.length(1);
+      const [before] = await versions();
+      return async () => {
+        const [after] = await versions().finally(() => ledger.close());
+        expect(Number(after.sum), 'the other drops went on').to.be.above(Number(before.sum));
+      };
+    },
+    { holdMs: AROUND_THE_TIMEOUTS, needsTraffic: true },
+  );
 
 export const faultsOf = (rig) => [
   ...processFaults(rig),
@@ -198,6 +260,7 @@ export const faultsOf = (rig) => [
   ...redisFaults(rig),
   memoryAlarm(rig),
   failingShop(rig),
+  lockedSale(rig),
 ];
 
 /** No fault touches its rig before it runs. */

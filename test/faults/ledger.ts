@@ -1,7 +1,7 @@
 import { createConnection } from 'mysql2/promise';
 
 const CLAIM = `id, drop_id dropId, user_id userId, status, reason, quantity, amount_minor amountMinor,
-  position, pay_by payBy, reference`;
+  position, pay_by payBy, paid_at paidAt, reference`;
 const MOVEMENT = 'id, type, drop_id dropId, claim_id claimId, amount_minor amountMinor, reference';
 
 /** Reads the ledger with SQL of its own, so that a fault in the product's queries cannot hide another. */
@@ -14,7 +14,7 @@ export async function openLedger(mysqlUrl) {
     async read(ids) {
       await query('START TRANSACTION WITH CONSISTENT SNAPSHOT');
       const drops = await query(
-        'SELECT id, version, phase, stock, remaining FROM drops WHERE id IN (?)',
+        'SELECT id, version, phase, stock, remaining, pay_due_at payDueAt FROM drops WHERE id IN (?)',
         ids,
       );
       const claims = await query(`SELECT ${CLAIM} FROM claims WHERE drop_id IN (?)`, ids);

@@ -23,12 +23,14 @@ export async function openObserver(site, crowd) {
     const rows = await read();
     for (const { id, version, phase } of rows.drops.filter((row) => row.phase !== 'finished')) {
       const state = await gate.state(id);
-      if (state.version !== version || state.held) yield `the gate of ${id} is shut or behind`;
+      if (state.version !== version || state.heldUntil) yield `the gate of ${id} is shut or behind`;
       if (state.queuedTickets + state.queuedUnits > 0) yield `${id} has pending tickets`;
       const { endsAt } = crowd.drops.find((drop) => drop.id === id).terms;
       if (phase !== 'closed' && Date.parse(endsAt) < now - OVERDUE_MS) yield `${id} has not been closed`;
     }
-    if (rows.claims.some(({ status, payBy }) => status === 'unpaid' && payBy < now - OVERDUE_MS))
+    // After an outage a sale puts its deadlines off, for the shop's retries.
+    const dueAt = ({ dropId, payBy }) => Math.max(payBy, rows.drops.find(({ id }) => id === dropId).payDueAt);
+    if (rows.claims.some((row) => row.status === 'unpaid' && dueAt(row) < now - OVERDUE_MS))
       yield 'an order has not expired';
     yield* undelivered({ drops: crowd.drops, ledger: rows, events: site.receiver.events });
   }

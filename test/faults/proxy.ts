@@ -32,7 +32,10 @@ export async function startProxy(serviceUrl) {
   }
 
   const server = createServer({ noDelay: true }, (client) => {
-    if (state === 'cut') return void client.resetAndDestroy();
+    if (state === 'cut') {
+      proxy.refused++;
+      return void client.resetAndDestroy();
+    }
     const service = state === 'whole' ? connect({ host: LOOPBACK, port: servicePort, noDelay: true }) : null;
     const connection = { sockets: service ? [client, service] : [client], isSilent: !service };
     connections.add(connection);
@@ -45,10 +48,12 @@ export async function startProxy(serviceUrl) {
   const proxy = {
     url: url.href,
     swallowedBytes: 0,
+    refused: 0,
     tap(_bytes, _direction) {},
     /** Ends every connection and refuses new ones. Gives how many there were. */
     cut() {
       state = 'cut';
+      proxy.refused = 0;
       const { size } = connections;
       connections.forEach(hangUp);
       return size;

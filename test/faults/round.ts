@@ -22,13 +22,7 @@ async function outlast(find) {
   }
 }
 
-async function strike(crowd, fault, random) {
-  const holdMs = random.between(...(fault.holdMs ?? [1500, 3000]));
-  await crowd.open(random.between(2000, 2000 + holdMs) / 1000);
-  crowd.arrive('before', BEFORE_MS);
-  await sleep(BEFORE_MS);
-  await eventually(() => crowd.calls.some(({ answer }) => answer?.order));
-
+async function strike(crowd, fault, turn, holdMs, random) {
   let struckAt;
   const stoppedServers = [];
   await fault.run({
@@ -36,14 +30,34 @@ async function strike(crowd, fault, random) {
     drops: crowd.drops,
     stoppedServers,
     async rush() {
-      crowd.arrive('rush', RUSH_MS);
+      crowd.arrive(`rush${turn}`, RUSH_MS);
       await sleep(random.between(RUSH_MS / 6, RUSH_MS));
-      crowd.arrive('during', holdMs);
+      crowd.arrive(`during${turn}`, holdMs);
       struckAt = Date.now();
     },
     hold: () => sleep(Math.max(struckAt + holdMs - Date.now(), 0)),
   });
-  return { mayLoseTickets: fault.mayLoseTickets, stoppedServers, struckAt, healedAt: Date.now() };
+  return { stoppedServers, struckAt, healedAt: Date.now() };
+}
+
+/** Each fault strikes as soon as the one before is healed, so while the deployment is still recovering. */
+async function strikeAll(crowd, faults, random) {
+  const holds = faults.map(({ holdMs = [1500, 3000] }) => random.between(...holdMs));
+  await crowd.open(random.between(2000, 2000 + holds.reduce((sum, ms) => sum + ms)) / 1000);
+  crowd.arrive('before', BEFORE_MS);
+  await sleep(BEFORE_MS);
+  await eventually(() => crowd.calls.some(({ answer }) => answer?.order));
+
+  const strikes = [];
+  for (const [turn, fault] of faults.entries()) {
+    if (turn > 0 && fault.needsTraffic) await crowd.oneGetsThrough();
+    strikes.push(await strike(crowd, fault, turn, holds[turn], random));
+  }
+  // Redis is the only one to know a ticket that the broker does not have yet.
+  const mayLoseTickets = faults.some(
+    (fault, turn) => fault.mayLoseTickets || (fault.losesGates && faults[turn - 1]?.holdsTicketsBack),
+  );
+  return { mayLoseTickets, strikes, struckAt: strikes[0].struckAt, healedAt: strikes.at(-1).healedAt };
 }
 
 async function gather(site, crowd, observer, fault) {
@@ -70,7 +84,7 @@ async function gather(site, crowd, observer, fault) {
 }
 
 /**
- * Runs a seeded crowd through fresh drops while a fault strikes, and gives the evidence for `problemsIn`.
+ * Runs a seeded crowd through fresh drops while one fault strikes or a list of them, and gives the evidence for `problemsIn`.
  *
  * `site` is `{ env, serverUrls, receiver }`, however it was started. Its `ailments()`, if it has that,
  * lists what must also be over before it counts as settled.
@@ -78,14 +92,16 @@ async function gather(site, crowd, observer, fault) {
  * `fault.run({ rush, hold, random, drops, stoppedServers })` awaits `rush()`, breaks something in the thick of
  * it, asserts that it broke, awaits `hold()`, and resolves once the part is back. It adds the index of any
  * server that it kills or freezes to `stoppedServers`. A fault may set `holdMs: [least, most]` and `mayLoseTickets`.
+ * For its place in a list it says whether it `needsTraffic` to fire, `losesGates` or `holdsTicketsBack` from the broker.
  */
 export async function runRound(site, seed, fault, { challenge = false } = {}) {
-  const crowd = new Crowd(site, seed);
+  const faults = [fault].flat();
+  const crowd = new Crowd(site, seed, faults.length);
   const timer = setTimeout(() => crowd.stop(), ROUND_MS);
   let observer;
   try {
     if (challenge) await crowd.addChallenge();
-    const struck = await strike(crowd, fault, randomFor(`${seed} fault`));
+    const struck = await strikeAll(crowd, faults, randomFor(`${seed} fault`));
     crowd.tryEveryServer();
     observer = await openObserver(site, crowd);
     return await gather(site, crowd, observer, struck);

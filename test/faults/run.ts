@@ -5,6 +5,9 @@ import { execa } from 'execa';
 import { FAULT_COUNT } from './faults.ts';
 import { runSeeds } from './seeds.ts';
 
+/** Rounds with two faults, in a run without --seeds. */
+const PAIRS = 6;
+
 function seedList(text) {
   return text.split(',').flatMap((range) => {
     const [, first, last = first] = /^([1-9]\d{0,5})(?:-(\d{1,6}))?$/.exec(range) ?? [];
@@ -19,7 +22,9 @@ function laneCount(text) {
 }
 
 const options = new Command('npm run test:faults --')
-  .description('Without --seeds: the exact cases, the controls, and one round of each fault.')
+  .description(
+    'Without --seeds: the exact cases, the controls, one round of each fault, and a few of two in a row.',
+  )
   .option('--seeds <list>', 'run only these rounds, such as 17 or 1-200', seedList)
   .option('--lanes <count>', 'deployments that run side by side', laneCount, 2)
   .option('--results <file>', 'add a line of JSON for each round, and skip the seeds that have passed there')
@@ -32,7 +37,9 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 if (!options.seeds) {
   // Without the usual hooks: they start shared services, which these tests never use.
   const mocha = ['--no-config', '--node-option', 'import=tsx', '--timeout', '120000', '--exit'];
-  const files = ['cases.test.ts', 'controls.test.ts'].map((file) => join(import.meta.dirname, file));
+  const files = ['cases.test.ts', 'buyers.test.ts', 'controls.test.ts'].map((file) =>
+    join(import.meta.dirname, file),
+  );
   const { failed } = await execa('mocha', [...mocha, ...files], {
     preferLocal: true,
     stdio: 'inherit',
@@ -41,7 +48,7 @@ if (!options.seeds) {
   if (failed) process.exitCode = 1;
 }
 
-const failed = await runSeeds(options.seeds ?? seedList(`1-${FAULT_COUNT}`), options);
+const failed = await runSeeds(options.seeds ?? seedList(`1-${FAULT_COUNT + PAIRS}`), options);
 if (failed.length > 0) {
   console.log(`\nTo repeat the rounds that failed: npm run test:faults -- --seeds ${failed.join(',')}`);
   process.exitCode = 1;

@@ -4,10 +4,11 @@ import { problemsIn } from './checker.ts';
 import { delayOf, wasOwed } from './checks/answers.ts';
 import { faultsOf } from './faults.ts';
 import { holdsUnits } from './ledger.ts';
+import { randomFor } from './random.ts';
 import { startRig } from './rig.ts';
 import { runRound } from './round.ts';
 
-/** Solving is the dearest part of a round. Four shares no factor with the number of faults, so each gets its turn. */
+/** Solving is the dearest part of a round. */
 const CHALLENGE_EVERY = 4;
 const PROBLEMS_SHOWN = 10;
 
@@ -23,20 +24,28 @@ function figuresOf({ calls, fault, settling, ledger }) {
   };
 }
 
-/** The seed chooses the fault, so any run of as many seeds as there are faults has each of them once. */
+/** The first seeds have each fault once. Later ones go round them again, each followed by a second of the seed's choice. */
 async function drill(rig, seed) {
-  const faults = faultsOf(rig);
-  const fault = faults[(seed - 1) % faults.length];
+  const all = faultsOf(rig);
+  const [lap, index] = [Math.floor((seed - 1) / all.length), (seed - 1) % all.length];
+  const faults = lap === 0 ? [all[index]] : [all[index], randomFor(`${seed} second fault`).pick(all)];
+  const challenge = (lap + index + 1) % CHALLENGE_EVERY === 0;
   const stalls = monitorEventLoopDelay();
   stalls.enable();
   const startedAt = Date.now();
-  const outcome = await runRound(rig, seed, fault, { challenge: seed % CHALLENGE_EVERY === 0 }).then(
+  const outcome = await runRound(rig, seed, faults, { challenge }).then(
     (evidence) => ({ ...figuresOf(evidence), problems: problemsIn(evidence) }),
     (error) => ({ problems: [error.stack] }),
   );
   stalls.disable();
   const stalledMs = Math.round(stalls.max / 1e6);
-  return { seed, fault: fault.name, roundMs: Date.now() - startedAt, stalledMs, ...outcome };
+  return {
+    seed,
+    fault: faults.map(({ name }) => name).join(', then '),
+    roundMs: Date.now() - startedAt,
+    stalledMs,
+    ...outcome,
+  };
 }
 
 function print({ seed, fault, problems, settledMs, slowestMs, stalledMs }, logLines) {

@@ -15,8 +15,11 @@ const holderOf = ({ dropId, userId }) => `${dropId} ${userId}`;
 const nameOf = ({ kind, userId, server }) => `${userId}'s ${kind} call to server ${server}`;
 
 /** A server that was itself killed or frozen owes no answer for that time. */
-export const wasOwed = ({ server, startedAt, endedAt }, { stoppedServers, struckAt, healedAt }) =>
-  !stoppedServers.includes(server) || endedAt < struckAt || startedAt > healedAt;
+export const wasOwed = ({ server, startedAt, endedAt }, { strikes }) =>
+  strikes.every(
+    ({ stoppedServers, struckAt, healedAt }) =>
+      !stoppedServers.includes(server) || endedAt < struckAt || startedAt > healedAt,
+  );
 
 export const delayOf = ({ startedAt, endedAt, waitMs }) => endedAt - startedAt - waitMs;
 
@@ -40,12 +43,14 @@ export function* refusals({ calls, drops }) {
   }
 }
 
-/** Only an unpaid order may change after a buyer has seen it: no one in this crowd cancels any other. */
+/** Only an unpaid order may change after a buyer has seen it, or an expired one by being paid. */
 const isSameOrder = (order, row) =>
   isOrder(row) &&
   row.quantity === order.quantity &&
   row.amountMinor === order.amountMinor &&
-  (order.status === 'unpaid' || order.status === row.status);
+  (order.status === 'unpaid' ||
+    order.status === row.status ||
+    (order.status === 'expired' && row.status === 'paid'));
 
 function stands(answer, rows, mayLoseTickets) {
   const withId = (wanted) => rows.filter(({ id }) => id === wanted);

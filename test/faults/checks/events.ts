@@ -32,7 +32,8 @@ export function* undelivered(evidence) {
 
 /** An event may come twice, but only under the same id. */
 export function* unfounded(evidence) {
-  const facts = new Set(owed(evidence));
+  const paidLate = evidence.ledger.claims.filter(({ paidAt, payBy }) => paidAt !== null && paidAt >= payBy);
+  const facts = new Set([...owed(evidence), ...paidLate.map(({ id }) => `order.expired ${id}`)]);
   for (const [fact, events] of received(evidence)) {
     if (!facts.has(fact)) yield `invented: the shop heard of ${fact}`;
     if (unique(events.map(({ id }) => id)).length > 1) yield `doubled: ${fact} came under several ids`;
