@@ -13,7 +13,7 @@ import { releases } from './releases.ts';
 const SCARCE_STOCK = 3;
 
 for (const release of releases) {
-  describe(`Taking over from ${release.name} in the middle of a sale, under pm2`, function () {
+  describe(`Taking over from ${release.name} in the middle of a sale, rolling back and taking over again, under pm2`, function () {
     this.timeout(60_000);
     let deployment;
     let admin;
@@ -22,6 +22,7 @@ for (const release of releases) {
     let old;
     let next;
     let oldProcesses;
+    let rolledBack;
 
     // Before the folders go: pm2 finds its daemon through one.
     after(async () => {
@@ -46,16 +47,22 @@ for (const release of releases) {
       crowd = startBuyers(deployment);
       crowd.orders.set(kept.id, kept);
       await crowd.more();
-      for (const line of documentedSteps()) {
-        const reloads = line.startsWith('pm2 ');
-        // Read this late, they show that pm2 gives a process's version and not that of the files.
-        if (reloads) oldProcesses ??= await pm2.processes();
-        crowd.mixed = reloads;
-        await pm2.step(line, next);
-        crowd.mixed = false;
-        // So the old code also sells with its files replaced, and on the new schema.
-        await crowd.more();
+      async function follow(words, build) {
+        for (const line of documentedSteps(words)) {
+          const reloads = line.startsWith('pm2 ');
+          // Read this late, they show that pm2 gives a process's version and not that of the files.
+          if (reloads) oldProcesses ??= await pm2.processes();
+          crowd.mixed = reloads;
+          await pm2.step(line, build);
+          crowd.mixed = false;
+          // So the old code also sells with its files replaced, and on the new schema.
+          await crowd.more();
+        }
       }
+      await follow('To release a new version', next);
+      await follow('To roll back', old);
+      rolledBack = await pm2.processes();
+      await follow('To release a new version', next);
       await crowd.stop();
       console.log(
         `    ${crowd.orders.size} orders; ${crowd.badPaths} paths were refused and asked for again`,
@@ -67,6 +74,7 @@ for (const release of releases) {
       const byName = (processes) => processes.toSorted((a, b) => a.name.localeCompare(b.name));
       expect(differences(like(old.version), oldProcesses)).to.eql([]);
       expect(differences(byName(like(next.version)), byName(await pm2.processes()))).to.eql([]);
+      expect(differences(byName(like(old.version)), byName(rolledBack))).to.eql([]);
       await ended(oldProcesses.map(({ pid }) => pid));
     });
 

@@ -15,11 +15,11 @@ const QUIET_NPM = {
   npm_config_yes: 'false',
 };
 
-/** The commands that the manual gives for a release. They are read from it, so the two cannot differ. */
-export function documentedSteps() {
+/** The commands that follow these words in the manual. They are read from it, so the two cannot differ. */
+export function documentedSteps(words) {
   const manual = readFileSync(join(today.folder, 'docs/deploying.md'), 'utf8');
-  const [, block] = /^To release a new version[^]*?```sh\n([^]*?)\n```/m.exec(manual) ?? [];
-  if (!block) throw new Error('docs/deploying.md has no commands after "To release a new version"');
+  const [, block] = new RegExp(`^${words}[^]*?\`{3}sh\n([^]*?)\n\`{3}`, 'm').exec(manual) ?? [];
+  if (!block) throw new Error(`docs/deploying.md has no commands after "${words}"`);
   return block.split('\n');
 }
 
