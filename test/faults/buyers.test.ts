@@ -1,5 +1,5 @@
 // Faults that leave the books right and could still wrong a buyer.
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
@@ -143,7 +143,7 @@ describe('a fault that could wrong a buyer', () => {
     await openSale({ stock: 5, payWithinSeconds: 600 });
     const orders = [await orderOf(buyer('buyer-0'), scene.sale)];
     await kill([rig.services.mysql]);
-    cpSync(data, `${data}.old`, { recursive: true });
+    cpSync(data, `${data}.old`, { recursive: true, filter: (path) => !path.endsWith('.sock') });
     await rig.mend();
     for (let index = 1; index < 5; index++) {
       const order = await eventually(() => orderOf(buyer(`buyer-${index}`), scene.sale));
@@ -152,7 +152,7 @@ describe('a fault that could wrong a buyer', () => {
 
     await kill([rig.services.mysql]);
     rmSync(data, { recursive: true });
-    cpSync(`${data}.old`, data, { recursive: true });
+    renameSync(`${data}.old`, data);
     await rig.mend();
     scene.ledger = await openLedger(rig.env.MYSQL_URL);
     await eventually(async () =>
