@@ -72,6 +72,16 @@ export const english: Wording = {
   no_such: ({ kind }) => `There is no such ${kind}.`,
   id_taken: () => 'is already in use',
 
+  token_too_large: ({ maxBytes }) => `The token's size may be ${maxBytes} bytes at most.`,
+  token_malformed: () => 'The token is not a signed JWT. An opaque or encrypted one cannot be checked.',
+  token_algorithm: ({ algorithms }) => `The token's algorithm must be ${algorithms.join(' or ')}.`,
+  token_key: () => 'The token\'s "kid" and "alg" must match exactly one of the published keys.',
+  token_signature: () => "The token's signature is not valid.",
+  token_issuer: ({ expected }) => `The token's issuer, "iss", must be ${expected}.`,
+  token_audience: ({ expected }) => `The token's audience, "aud", must include ${expected}.`,
+  token_without_expiry: () => 'The token needs an expiry, "exp", in seconds since 1970.',
+  token_expired: () => 'The token has expired.',
+  token_not_yet_valid: () => 'The token\'s "nbf" must be a time that has passed.',
   bad_subject: () => 'The token\'s "sub" must be a string of 1 to 128 characters.',
   role_may_not: ({ role }) => `The role "${role}" may not do this.`,
   bad_key_name: ({ reserved }) =>

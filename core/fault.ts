@@ -30,6 +30,16 @@ export type FaultParams = {
   id_taken: None;
 
   // Who is calling
+  token_too_large: { maxBytes: number };
+  token_malformed: None;
+  token_algorithm: { algorithms: string[] };
+  token_key: None;
+  token_signature: None;
+  token_issuer: { expected: string };
+  token_audience: { expected: string };
+  token_without_expiry: None;
+  token_expired: None;
+  token_not_yet_valid: None;
   bad_subject: None;
   role_may_not: { role: string };
   bad_key_name: { reserved: string };

@@ -25,8 +25,8 @@ export async function startServer(
   settings: ServerSettings,
   log: Log,
 ): Promise<{ url: string; stop(): Promise<void> }> {
-  const tokens = await buyerTokens(settings);
   const engine = await openEngine(settings, log);
+  const tokens = await buyerTokens(settings, log);
   const publisher = new Publisher(engine);
   const admission = new Admission(engine, settings.SECKILL_SECRET);
   const claims = new Claims(engine, publisher, admission, settings.SECKILL_SECRET);
@@ -57,6 +57,7 @@ export async function startServer(
     clearInterval(heartbeat);
     stopListening();
     addresses.close();
+    tokens.close();
     await Promise.all([publisher.link.stop(), metrics.close()]);
     await engine.close();
   };

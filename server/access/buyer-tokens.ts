@@ -1,63 +1,29 @@
-import { createVerifier } from 'fast-jwt';
 import { LRUCache } from 'lru-cache';
 import { userId } from '../../core/api/fields.ts';
 import type { Buyer } from '../../core/claim.ts';
-import { Outage } from '../../core/outage.ts';
-import { Refusal, refuse } from '../../core/refusal.ts';
+import { Refusal } from '../../core/refusal.ts';
 import type { ServerSettings } from '../../core/settings.ts';
+import type { Log } from '../../engine/log.ts';
+import { badToken, byPublishedKeys, bySecrets, type Payload } from './signatures.ts';
 
 const CLOCK_TOLERANCE_SECONDS = 10;
-const MAX_TOKEN_LENGTH = 4096;
+/** Providers list a user's groups in the token. This leaves 4 of Node's 16 KiB to the other headers. */
+const MAX_TOKEN_BYTES = 12 * 1024;
 const MAX_NAME_LENGTH = 64;
 /** A journey is several calls with one token, close together. */
 const REMEMBERED_TOKENS = 4000;
+const REMEMBERED_BYTES = 16 * 1024 * 1024;
 
-type Payload = { sub?: unknown; exp?: unknown; name?: unknown };
-/** Gives undefined for a token that is not valid, and throws if that cannot be known just now. */
-type Verify = (token: string) => Promise<Payload | undefined>;
-
-function bySecret(settings: ServerSettings): Verify {
-  const { SECKILL_JWT_ISSUER: allowedIss, SECKILL_JWT_AUDIENCE: allowedAud } = settings;
-  const requiredClaims = ['exp', allowedIss && 'iss', allowedAud && 'aud'].flatMap((claim) => claim || []);
-  const options = { requiredClaims, allowedIss, allowedAud, clockTolerance: CLOCK_TOLERANCE_SECONDS * 1000 };
-  const verifiers = [settings.SECKILL_JWT_SECRET, settings.SECKILL_JWT_PREVIOUS_SECRET].flatMap((key) =>
-    key ? createVerifier({ ...options, key, algorithms: ['HS256'] }) : [],
-  );
-  return async (token) => {
-    for (const verify of verifiers) {
-      try {
-        return verify(token) as Payload;
-      } catch {
-        // The next secret may be the one.
-      }
-    }
-    return undefined;
-  };
-}
-
-async function byPublishedKeys(settings: ServerSettings, url: string): Promise<Verify> {
-  const { createRemoteJWKSet, errors, jwtVerify } = await import('jose');
-  // A token with a key id that is new to us fetches the keys again, at most once a second.
-  const published = createRemoteJWKSet(new URL(url), { timeoutDuration: 1500, cooldownDuration: 1000 });
-  const options = {
-    algorithms: ['RS256', 'PS256', 'ES256', 'ES384', 'EdDSA'],
-    issuer: settings.SECKILL_JWT_ISSUER,
-    audience: settings.SECKILL_JWT_AUDIENCE,
-    clockTolerance: CLOCK_TOLERANCE_SECONDS,
-  };
-  return async (token) => {
-    let outage: unknown;
-    const keyFor = (...header: Parameters<typeof published>): ReturnType<typeof published> =>
-      published(...header).catch((error: unknown) => {
-        const tokensFault =
-          error instanceof errors.JWKSNoMatchingKey || error instanceof errors.JWKSMultipleMatchingKeys;
-        if (!tokensFault) outage = error;
-        throw error;
-      });
-    const verified = await jwtVerify(token, keyFor, options).catch(() => undefined);
-    if (outage) throw new Outage('The keys at SECKILL_JWKS_URL cannot be fetched', { cause: outage });
-    return verified?.payload;
-  };
+/** Only for a token whose signature is good, so a stranger does not learn what is expected. */
+function refusalOfClaims({ iss, aud, exp, nbf = 0 }: Payload, settings: ServerSettings): Refusal | undefined {
+  const { SECKILL_JWT_ISSUER: issuer, SECKILL_JWT_AUDIENCE: audience } = settings;
+  const now = Date.now() / 1000;
+  if (issuer && iss !== issuer) return badToken('token_issuer', { expected: issuer });
+  if (audience && ![aud].flat().includes(audience)) return badToken('token_audience', { expected: audience });
+  if (typeof exp !== 'number') return badToken('token_without_expiry');
+  if (exp <= now - CLOCK_TOLERANCE_SECONDS) return badToken('token_expired');
+  if (typeof nbf !== 'number' || nbf > now + CLOCK_TOLERANCE_SECONDS) return badToken('token_not_yet_valid');
+  return undefined;
 }
 
 function displayName(name: unknown): string | null {
@@ -73,19 +39,34 @@ export type BuyerTokens = {
   check: (token: string) => Promise<Buyer | Refusal>;
   /** The buyer, if this token has lately been accepted and is still good. It verifies nothing. */
   recall: (token: string) => Buyer | undefined;
+  close: () => void;
 };
 
-export async function buyerTokens(settings: ServerSettings): Promise<BuyerTokens> {
-  const url = settings.SECKILL_JWKS_URL;
-  const verify = url ? await byPublishedKeys(settings, url) : bySecret(settings);
-  const remembered = new LRUCache<string, Buyer & { until: number }>({ max: REMEMBERED_TOKENS });
+export async function buyerTokens(settings: ServerSettings, log: Log): Promise<BuyerTokens> {
+  const {
+    SECKILL_JWKS_URL: url,
+    SECKILL_JWT_SECRET: secret,
+    SECKILL_JWT_PREVIOUS_SECRET: previous,
+  } = settings;
+  const signatures = url
+    ? await byPublishedKeys(url, log)
+    : bySecrets([secret, previous].filter((key) => key !== undefined));
+  const remembered = new LRUCache<string, Buyer & { until: number }>({
+    max: REMEMBERED_TOKENS,
+    maxSize: REMEMBERED_BYTES,
+    sizeCalculation: (_buyer, token) => token.length,
+  });
 
-  function accept(token: string, payload: Payload | undefined): Buyer | Refusal {
-    if (typeof payload?.exp !== 'number') return new Refusal('unauthenticated');
+  async function verify(token: string): Promise<Buyer | Refusal> {
+    if (token.length > MAX_TOKEN_BYTES) return badToken('token_too_large', { maxBytes: MAX_TOKEN_BYTES });
+    const payload = await signatures.verify(token);
+    if (payload instanceof Refusal) return payload;
+    const refusal = refusalOfClaims(payload, settings);
+    if (refusal) return refusal;
     const sub = userId.safeParse(payload.sub);
-    if (!sub.success) return refuse('unauthenticated', null, 'bad_subject');
+    if (!sub.success) return badToken('bad_subject');
     // Checked afresh each minute, so that a token does not outlive its key's place in the published set.
-    const until = Math.min(payload.exp * 1000, Date.now() + 60_000);
+    const until = Math.min((payload.exp as number) * 1000, Date.now() + 60_000);
     const buyer = { userId: sub.data, name: displayName(payload.name), until };
     remembered.set(token, buyer);
     return buyer;
@@ -98,7 +79,7 @@ export async function buyerTokens(settings: ServerSettings): Promise<BuyerTokens
 
   return {
     recall,
-    check: async (token) =>
-      recall(token) ?? accept(token, token.length <= MAX_TOKEN_LENGTH ? await verify(token) : undefined),
+    check: async (token) => recall(token) ?? verify(token),
+    close: () => signatures.close?.(),
   };
 }
