@@ -23,6 +23,12 @@ const secret = z
   .string(required)
   .min(32, { error: 'must be 32 characters or more; `seckill init` makes good ones', abort: true })
   .refine((value) => new Set(value).size >= 8, 'repeats too few characters to be a secret');
+const webhookSecret = z
+  .string()
+  .refine(
+    (value) => /^whsec_.{32}/.test(value) && z.base64().safeParse(value.slice('whsec_'.length)).success,
+    'must be "whsec_" and 24 or more random bytes in base64',
+  );
 const list = z.string().transform((value) => value.split(',').map((item) => item.trim()));
 
 export const defaultLimits = {
@@ -66,13 +72,8 @@ const engineFields = z.object({
   AMQP_URL: address('amqp', 'amqps'),
   SECKILL_CHECKOUT_URL: webAddressOrOff.optional(),
   SECKILL_WEBHOOK_URL: webAddressOrOff.optional(),
-  SECKILL_WEBHOOK_SECRET: z
-    .string()
-    .refine(
-      (value) => /^whsec_.{32}/.test(value) && z.base64().safeParse(value.slice('whsec_'.length)).success,
-      'must be "whsec_" and 24 or more random bytes in base64',
-    )
-    .optional(),
+  SECKILL_WEBHOOK_SECRET: webhookSecret.optional(),
+  SECKILL_WEBHOOK_PREVIOUS_SECRET: webhookSecret.optional(),
 });
 
 const tokenFields = z.object({

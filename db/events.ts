@@ -1,5 +1,6 @@
+import type { Knex } from 'knex';
 import type { Page } from '../core/api/fields.ts';
-import type { EventStatus, StoredEvent } from '../core/api/operations.ts';
+import { type EventStatus, EventType, type StoredEvent } from '../core/api/operations.ts';
 import { idPrefixAt } from '../core/ids.ts';
 import { isoOrNull } from '../core/time.ts';
 import { type Db, transact } from './connect.ts';
@@ -15,8 +16,14 @@ export type EventRow = {
   lastError: string | null;
 };
 
-const events = new Table<EventRow>('events', {
+/** The rows of release 0.1.0 have the empty type, and are sent as if that were one more. */
+export const STORED_TYPES = [...EventType.options, ''] as const;
+export type StoredType = (typeof STORED_TYPES)[number];
+export type TypedEventRow = EventRow & { type: StoredType };
+
+const events = new Table<TypedEventRow>('events', {
   id: 'id',
+  type: 'id',
   body: 'json',
   status: 'id',
   attempts: 'number',
@@ -24,26 +31,59 @@ const events = new Table<EventRow>('events', {
   lastError: 'text',
 });
 
+const contentOf = (body: string): Pick<StoredEvent, 'type' | 'timestamp' | 'data'> => JSON.parse(body);
+
 const toEvent = ({ body, nextAttemptAt, ...row }: EventRow): StoredEvent => ({
   ...row,
-  ...(JSON.parse(body) as Pick<StoredEvent, 'type' | 'timestamp' | 'data'>),
+  ...contentOf(body),
   nextAttemptAt: isoOrNull(nextAttemptAt),
 });
 
-export const insertEvents = (trx: Db, rows: EventRow[]): Promise<void> => events.insert(trx, rows);
+export const insertEvents = (trx: Db, rows: EventRow[]): Promise<void> =>
+  events.insert(
+    trx,
+    rows.map((row) => ({ ...row, type: contentOf(row.body).type })),
+  );
 
-/** Takes due events for this worker alone. If it dies, they fall due again at `until`. */
-export function leaseEvents(db: Db, now: number, until: number, limit: number): Promise<EventRow[]> {
+const dueOfType = (
+  db: Db,
+  type: StoredType,
+  now: number,
+): Knex.QueryBuilder<Record<string, unknown>, TypedEventRow[]> =>
+  events.select(db, 'by_type').where({ type }).where('next_attempt_at', '<=', now).orderBy('next_attempt_at');
+
+/** Those of `types` that have an event due. It reads one entry of the index for each, whatever the backlog. */
+export async function dueTypes(db: Db, types: StoredType[], now: number): Promise<StoredType[]> {
+  if (types.length === 0) return [];
+  const firsts = types.map((type) => dueOfType(db, type, now).clearSelect().select('type').limit(1));
+  const rows: { type: StoredType }[] = await db.unionAll(firsts, true);
+  return rows.map(({ type }) => type);
+}
+
+/** Takes due events of one type for this worker alone. If it dies, they fall due again at `until`. */
+export function leaseEvents(
+  db: Db,
+  type: StoredType,
+  { now, until, limit }: { now: number; until: number; limit: number },
+): Promise<TypedEventRow[]> {
   return transact(db, async (trx) => {
-    const due = events.select(trx, 'by_next_attempt').where('next_attempt_at', '<=', now);
-    const rows = await due.orderBy('next_attempt_at').limit(limit).forUpdate().skipLocked();
+    const rows = await dueOfType(trx, type, now).limit(limit).forUpdate().skipLocked();
     const leased = rows.map((row) => ({ ...row, nextAttemptAt: until }));
     await events.update(trx, leased, { set: ['nextAttemptAt'] });
     return rows;
   });
 }
 
-export const recordAttempts = (db: Db, rows: EventRow[]): Promise<void> =>
+/** It only ever puts a time off, so an event that another worker has delivered meanwhile stays delivered. */
+export const renewLeases = (db: Db, ids: string[], until: number): Promise<unknown> =>
+  transact(db, (trx) =>
+    trx.raw(
+      'UPDATE events FORCE INDEX (PRIMARY) SET next_attempt_at = ? WHERE id IN (?) AND next_attempt_at < ?',
+      [until, ids, until],
+    ),
+  );
+
+export const recordAttempts = (db: Db, rows: TypedEventRow[]): Promise<void> =>
   transact(db, (trx) =>
     events.update(trx, rows, { set: ['status', 'attempts', 'nextAttemptAt', 'lastError'] }),
   );

@@ -2,8 +2,13 @@ import type { Knex } from 'knex';
 import { connectDb, type Db } from './connect.ts';
 import * as ledger from './migrations/001-ledger.ts';
 import * as edges from './migrations/002-edges.ts';
+import * as eventTypes from './migrations/003-event-types.ts';
 
-const migrations: Record<string, Knex.Migration> = { '001-ledger': ledger, '002-edges': edges };
+const migrations: Record<string, Knex.Migration> = {
+  '001-ledger': ledger,
+  '002-edges': edges,
+  '003-event-types': eventTypes,
+};
 
 const config: Knex.MigratorConfig = {
   migrationSource: {

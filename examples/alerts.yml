@@ -69,7 +69,7 @@ groups:
         for: 30s
         labels: { severity: page }
         annotations:
-          summary: The shop has not taken an event for five minutes. The console shows the last error.
+          summary: The shop has not taken an event for five minutes. The console shows the last error. After a 410, restart the workers.
 
       - alert: SeckillEventsFailed
         expr: seckill_undelivered_events{status="failed"} > 0

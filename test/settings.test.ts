@@ -47,6 +47,7 @@ describe('settings', () => {
     ['SECKILL_LOGIN_URL', 'javascript:alert(1)'],
     ['SECKILL_WEBHOOK_SECRET', 'hunter2'],
     ['SECKILL_WEBHOOK_SECRET', `whsec_${'A'.repeat(33)}`],
+    ['SECKILL_WEBHOOK_PREVIOUS_SECRET', 'hunter2'],
     ['SECKILL_WEBHOOK_URL', 'https://shop.example/hook', 'SECKILL_WEBHOOK_SECRET'],
     ['SECKILL_JWKS_URL', 'https://shop.example/jwks', 'SECKILL_JWT_AUDIENCE'],
     ['SECKILL_USER_ENVELOPE_MAX_MINOR', '100', 'SECKILL_CHECKOUT_URL'],

@@ -23,13 +23,6 @@ describe('webhooks', () => {
       expect(event).to.include(fields);
       return event;
     });
-  /** An event that is on its way has a later lease than any of these first pauses, and is left alone. */
-  const skipPause = (id) =>
-    stack
-      .db('events')
-      .where({ id, status: 'retrying' })
-      .where('next_attempt_at', '<', Date.now() + 4000)
-      .update({ next_attempt_at: 0 });
   async function orderAnswered(answer?, fields?) {
     const sale = await stack.createSale(fields);
     answers.set(sale.id, answer);
@@ -59,19 +52,15 @@ describe('webhooks', () => {
       });
     });
 
-    it('arrive under one id after a hang and two 500s, and hold up no other', async () => {
-      const script = [never, () => 500, () => 500, () => 200];
+    it('arrive under one id after a hang and a 500, and hold up no other', async () => {
+      const script = [never, () => 500, () => 200];
       const { saleId } = await orderAnswered(() => script.shift()());
-      await soon(() => script.length < 4);
+      await soon(() => script.length < 3);
       const other = await orderAnswered();
       await stored(other.saleId, { status: 'delivered' });
       const [{ id }] = about('attempts', saleId);
-      await soon(async () => {
-        await skipPause(id);
-        return about('events', saleId).length > 0;
-      });
-      await stored(saleId, { id, status: 'delivered', lastError: null });
-      expect(about('attempts', saleId).map((attempt) => attempt.id)).to.deep.equal([id, id, id, id]);
+      await stored(saleId, { id, status: 'delivered', attempts: 3, lastError: null });
+      expect(about('attempts', saleId).map((attempt) => attempt.id)).to.deep.equal([id, id, id]);
       const arrivals = stack.receiver.events.map(({ data }) => data.saleId);
       expect(arrivals.indexOf(other.saleId)).to.be.below(arrivals.indexOf(saleId));
     });
@@ -90,7 +79,7 @@ describe('webhooks', () => {
           return event.attempts > attempts && event;
         });
       const { nextAttemptAt } = await attemptedAfter(70);
-      expect(Date.parse(nextAttemptAt) - Date.now()).to.be.within(3_500_000, 3_600_000);
+      expect(Date.parse(nextAttemptAt) - Date.now()).to.be.within(3_500_000, 4_500_000);
       const failed = await attemptedAfter(83);
       expect(await allOf(stack.admin, '/api/admin/events?status=failed')).to.deep.include(failed);
       answers.delete(saleId);

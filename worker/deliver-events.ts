@@ -1,60 +1,74 @@
-import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Webhook } from 'standardwebhooks';
-import { Agent, request } from 'undici';
 import { within } from '../core/deadline.ts';
-import { type EventRow, leaseEvents, recordAttempts } from '../db/events.ts';
+import type { EngineSettings } from '../core/settings.ts';
+import {
+  dueTypes,
+  leaseEvents,
+  recordAttempts,
+  renewLeases,
+  STORED_TYPES,
+  type StoredType,
+  type TypedEventRow,
+} from '../db/events.ts';
 import type { Engine } from '../engine/engine.ts';
+import { type Failure, Receiver } from '../engine/events/receiver.ts';
+import { afterAttempt, MIN_REST_MS, restMsAfter } from '../engine/events/retries.ts';
 import type { Loop } from './loop.ts';
 
-const MAX_IN_FLIGHT = 64;
-const TIMEOUT_MS = 5000;
-const LEASE_MS = TIMEOUT_MS + 2000;
-/** The pause doubles from a second to an hour, so this many attempts span three days. */
-const MAX_ATTEMPTS = 84;
-const retryAfterMs = (attempts: number): number => Math.min(2 ** (attempts - 1), 3600) * 1000;
+const MAX_IN_FLIGHT_PER_TYPE = 64;
+/** Shorter than the shop may take to answer, and so renewed: a dead worker's events are soon sent again. */
+const LEASE_MS = 6000;
+const RENEW_EVERY_MS = 2000;
+const GONE = 410;
+
+/** The deliveries of one type. Types share no queue, room or rest, so that none can delay another. */
+type Flow = { inFlight: Map<string, Promise<void>>; failuresInARow: number; restUntil: number };
 
 /** Sends stored events to the shop, at least once each. It holds no lock while it waits for an answer. */
 export class DeliverEvents implements Loop {
   readonly name = 'deliver-events';
   readonly pauseMs = 100;
   readonly #engine: Engine;
-  readonly #url: string;
-  readonly #signer: Webhook;
-  readonly #agent = new Agent({ connections: MAX_IN_FLIGHT });
-  readonly #inFlight = new Set<Promise<void>>();
-  readonly #attempted: EventRow[] = [];
-  #failuresInARow = 0;
+  readonly #receiver: Receiver;
+  readonly #flows = Object.fromEntries(
+    STORED_TYPES.map((type) => [type, { inFlight: new Map(), failuresInARow: 0, restUntil: 0 }]),
+  ) as Record<StoredType, Flow>;
+  readonly #attempted: TypedEventRow[] = [];
+  #renewAt = 0;
+  #isGone = false;
 
-  constructor(engine: Engine, url: string, secret: string) {
+  constructor(engine: Engine, url: string, settings: EngineSettings) {
     this.#engine = engine;
-    this.#url = url;
-    this.#signer = new Webhook(secret);
+    this.#receiver = new Receiver(url, settings);
   }
 
   async runOnce(): Promise<boolean> {
     await this.#record();
-    // A dead receiver fails fast. Racing through the whole backlog for that would slow the sale.
-    if (this.#failuresInARow >= MAX_IN_FLIGHT) await sleep(1000);
-    const room = MAX_IN_FLIGHT - this.#inFlight.size;
-    const now = Date.now();
-    const events = room > 0 ? await leaseEvents(this.#engine.db, now, now + LEASE_MS, room) : [];
-    if (events.length === 0) return false;
-    const deadline = AbortSignal.timeout(TIMEOUT_MS);
-    setMaxListeners(events.length, deadline);
-    const sending = events.map((event) => {
-      const sent = this.#send(event, deadline).finally(() => this.#inFlight.delete(sent));
-      this.#inFlight.add(sent);
-      return sent;
-    });
-    if (events.length < room) return false;
-    await within(this.pauseMs, Promise.all(sending), undefined);
+    await this.#renew();
+    const { db } = this.#engine;
+    const withRoom = STORED_TYPES.filter((type) => this.#roomFor(type) > 0);
+    const fullBatches: Promise<unknown>[] = [];
+    for (const type of await dueTypes(db, withRoom, Date.now())) {
+      const now = Date.now();
+      const limit = this.#roomFor(type);
+      if (limit === 0) continue;
+      const events = await leaseEvents(db, type, { now, until: now + LEASE_MS, limit });
+      const sent = Promise.all(events.map((event) => this.#send(event)));
+      if (events.length === limit) fullBatches.push(sent);
+    }
+    if (fullBatches.length === 0) return false;
+    await within(this.pauseMs, Promise.race(fullBatches), undefined);
     return true;
   }
 
   async stop(): Promise<void> {
-    await within(1000, Promise.all(this.#inFlight), undefined);
-    await Promise.allSettled([this.#record(), this.#agent.destroy()]);
+    const sending = Object.values(this.#flows).flatMap(({ inFlight }) => [...inFlight.values()]);
+    await within(1000, Promise.all(sending), undefined);
+    await Promise.allSettled([this.#record(), this.#receiver.close()]);
+  }
+
+  #roomFor(type: StoredType): number {
+    const { inFlight, restUntil } = this.#flows[type];
+    return this.#isGone || Date.now() < restUntil ? 0 : MAX_IN_FLIGHT_PER_TYPE - inFlight.size;
   }
 
   /** If this fails, the leases run out and the events are sent again. */
@@ -62,40 +76,44 @@ export class DeliverEvents implements Loop {
     if (this.#attempted.length > 0) await recordAttempts(this.#engine.db, this.#attempted.splice(0));
   }
 
-  async #send(event: EventRow, deadline: AbortSignal): Promise<void> {
-    const error = await this.#post(event, deadline).catch(
-      (cause: NodeJS.ErrnoException) => cause.message || String(cause.code),
-    );
-    const attempts = event.attempts + 1;
-    this.#failuresInARow = error ? this.#failuresInARow + 1 : 0;
-    if (this.#failuresInARow === 1)
-      this.#engine.log.warn({ error }, 'A webhook was not delivered and will be retried');
-    const again = error && attempts < MAX_ATTEMPTS;
-    this.#attempted.push({
-      ...event,
-      attempts,
-      status: again ? 'retrying' : error ? 'failed' : 'delivered',
-      nextAttemptAt: again ? Date.now() + retryAfterMs(attempts) : null,
-      lastError: error?.slice(0, 200) ?? null,
-    });
+  async #renew(): Promise<void> {
+    const now = Date.now();
+    if (now < this.#renewAt) return;
+    const ids = Object.values(this.#flows).flatMap(({ inFlight }) => [...inFlight.keys()]);
+    if (ids.length > 0) await renewLeases(this.#engine.db, ids, now + LEASE_MS);
+    this.#renewAt = now + RENEW_EVERY_MS;
   }
 
-  /** Why the shop did not take it, if it did not. */
-  async #post({ id, body }: EventRow, signal: AbortSignal): Promise<string | undefined> {
-    const now = new Date();
-    const response = await request(this.#url, {
-      method: 'POST',
-      body,
-      headers: {
-        'content-type': 'application/json',
-        'webhook-id': id,
-        'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-        'webhook-signature': this.#signer.sign(id, now, body),
-      },
-      dispatcher: this.#agent,
-      signal,
-    });
-    await response.body.dump();
-    return response.statusCode < 300 ? undefined : `HTTP ${response.statusCode}`;
+  #send(event: TypedEventRow): Promise<void> {
+    const flow = this.#flows[event.type];
+    // An event that is replayed, or whose lease ran out, may still be on its way.
+    const sent =
+      flow.inFlight.get(event.id) ??
+      this.#receiver.post(event).then((failure) => {
+        flow.inFlight.delete(event.id);
+        this.#attempted.push(afterAttempt(event, failure, Date.now()));
+        if (failure) this.#heed(failure, event.type);
+        else flow.failuresInARow = 0;
+      });
+    flow.inFlight.set(event.id, sent);
+    return sent;
+  }
+
+  #heed(failure: Failure, type: StoredType): void {
+    const { log } = this.#engine;
+    const flow = this.#flows[type];
+    if (failure.status === GONE) {
+      if (!this.#isGone)
+        log.error(
+          'The webhook answered 410 Gone. Events are kept, and this worker sends none until it restarts',
+        );
+      this.#isGone = true;
+    } else if (++flow.failuresInARow === 1) {
+      log.warn({ type, error: failure.error }, 'A webhook was not delivered and will be retried');
+    }
+    // A dead receiver fails fast. Racing through the whole backlog for that would slow the sale.
+    const seemsDead = flow.failuresInARow >= MAX_IN_FLIGHT_PER_TYPE;
+    const restMs = Math.max(restMsAfter(failure), seemsDead ? MIN_REST_MS : 0);
+    flow.restUntil = Math.max(flow.restUntil, Date.now() + restMs);
   }
 }

@@ -44,7 +44,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
 
   const stopping = new AbortController();
   const { SECKILL_WEBHOOK_URL: url, SECKILL_WEBHOOK_SECRET: secret } = settings;
-  const deliver = url && url !== OFF && secret ? new DeliverEvents(engine, url, secret) : undefined;
+  const deliver = url && url !== OFF && secret ? new DeliverEvents(engine, url, settings) : undefined;
   const settler = new Settler(engine);
   const settle = new SettleTickets(engine, consumer, settler, stopping.signal);
   const draw = new DrawRaffles(engine, stopping.signal);

@@ -254,6 +254,30 @@ const lockedSale = (rig) =>
     { holdMs: AROUND_THE_TIMEOUTS, needsTraffic: true },
   );
 
+/** Other types must arrive meanwhile. The calls that hang end as they do when a proxy gives up on them. */
+const hangingShop = (rig) =>
+  midRush(
+    "the shop's receiver hangs on one type",
+    () => {
+      const { receiver } = rig;
+      const { answer } = receiver;
+      const hanging = [];
+      let passed = 0;
+      receiver.answer = (event) => {
+        if (event.type === 'order.created') return new Promise((resolve) => hanging.push(resolve));
+        if (hanging.length > 0) passed++;
+        return answer(event);
+      };
+      return () => {
+        receiver.answer = answer;
+        for (const resolve of hanging) resolve(504);
+        expect(hanging.length).to.be.above(0);
+        expect(passed).to.be.above(0);
+      };
+    },
+    { holdMs: AROUND_THE_TIMEOUTS, needsTraffic: true },
+  );
+
 export const faultsOf = (rig) => [
   ...processFaults(rig),
   ...linkFaults(rig),
@@ -261,6 +285,7 @@ export const faultsOf = (rig) => [
   memoryAlarm(rig),
   failingShop(rig),
   lockedSale(rig),
+  hangingShop(rig),
 ];
 
 /** No fault touches its rig before it runs. */

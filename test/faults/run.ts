@@ -37,7 +37,7 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exi
 if (!options.seeds) {
   // Without the usual hooks: they start shared services, which these tests never use.
   const mocha = ['--no-config', '--node-option', 'import=tsx', '--timeout', '120000', '--exit'];
-  const files = ['cases.test.ts', 'buyers.test.ts', 'controls.test.ts'].map((file) =>
+  const files = ['cases.test.ts', 'buyers.test.ts', 'webhooks.test.ts', 'controls.test.ts'].map((file) =>
     join(import.meta.dirname, file),
   );
   const { failed } = await execa('mocha', [...mocha, ...files], {

@@ -7,7 +7,7 @@ import { Webhook } from 'standardwebhooks';
 /**
  * A shop's webhook endpoint; pass its `env` to `startStack`. `attempts` has every delivery with a right
  * signature as `{ id, type, timestamp, data }`, and `events` those that were answered with a 2xx.
- * Replace `answer` to give another status, or a promise of one.
+ * Replace `answer` to give another status, or a promise of one. It also gets the request and the response.
  */
 export async function startReceiver() {
   const secret = `whsec_${randomBytes(32).toString('base64')}`;
@@ -16,7 +16,7 @@ export async function startReceiver() {
       const payload = new Webhook(secret).verify(await text(request), request.headers);
       const event = { id: request.headers['webhook-id'], ...payload };
       receiver.attempts.push(event);
-      response.statusCode = await receiver.answer(event);
+      response.statusCode = await receiver.answer(event, request, response);
       if (response.statusCode < 300) receiver.events.push(event);
     } catch {
       response.statusCode = 400;
