@@ -73,6 +73,44 @@ describe('access limits', () => {
       expectRefusal(await from(proxied, '::ffff:203.0.113.3'), 'unauthenticated');
     });
 
+    const spellings = {
+      IPv4: [
+        '203.0.113.9',
+        '203.0.113.9:PORT',
+        '203.000.113.009',
+        '"203.0.113.9:PORT"',
+        '::FFFF:203.0.113.9',
+        '::ffff:203.0.113.9:PORT',
+        '::ffff:cb00:7109',
+        '[::ffff:203.0.113.9]:PORT',
+        '0:0:0:0:0:FFFF:CB00:7109',
+      ],
+      IPv6: [
+        '2001:db8:7::1',
+        '2001:DB8:7::1',
+        '[2001:db8:7::1]',
+        '[2001:db8:7::1]:PORT',
+        '"[2001:db8:7::1]:PORT"',
+        '2001:db8:7::1:PORT',
+        '2001:db8:7::1%ethPORT',
+        '[2001:db8:7::1%25eth0]:PORT',
+        '2001:0db8:0007:0000:0000:0000:0000:0001',
+      ],
+      'a client behind further trusted proxies': [
+        '203.0.113.10',
+        '203.0.113.10, 127.0.0.2:PORT',
+        '203.0.113.10:PORT, [::1]:PORT,, 127.0.0.3',
+      ],
+      'whatever is no address': ['unknown', '_hiddenPORT', 'unix:', '203.0.113.PORT'],
+    };
+    for (const [name, forms] of Object.entries(spellings)) {
+      it(`takes ${name} as one, however a proxy writes it`, async () => {
+        await exhaust(proxied, (index) => forms[index % forms.length].replaceAll('PORT', 50_000 + index));
+        for (const other of ['203.0.113.11:50000', '[2001:db8:8::1]:50000'])
+          expectRefusal(await from(proxied, other), 'unauthenticated');
+      });
+    }
+
     it('takes an IPv6 subnet as one client', async () => {
       await exhaust(proxied, (index) => `2001:db8:0:100::${index + 1}`);
       expectRefusal(await from(proxied, '2001:db8:0:200::1'), 'unauthenticated');

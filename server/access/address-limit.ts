@@ -1,10 +1,11 @@
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ErrorRequestHandler, Request, RequestHandler } from 'express';
-import { ipKeyGenerator, MemoryStore, rateLimit } from 'express-rate-limit';
+import { MemoryStore, rateLimit } from 'express-rate-limit';
 import { LRUCache } from 'lru-cache';
 import { Refusal } from '../../core/refusal.ts';
 import { localsOf } from '../http/calls.ts';
+import { addressOf } from './address.ts';
 
 const WINDOW_MS = 10_000;
 const FAILURES_PER_WINDOW = 100;
@@ -12,7 +13,6 @@ const FAILURES_PER_WINDOW = 100;
 const RELEASE_EVERY_MS = 250;
 const REMEMBERED_FAILURES = 10_000;
 
-const keyOf = ({ ip = '' }: Request): string => ipKeyGenerator(ip.replace(/^::ffff:(?=[\d.]+$)/, ''));
 const tooMany = (): Refusal => new Refusal('rate_limited', [], WINDOW_MS / 1000);
 
 /**
@@ -27,7 +27,7 @@ export class AddressLimit {
     store: this.#store,
     legacyHeaders: false,
     validate: false,
-    keyGenerator: keyOf,
+    keyGenerator: addressOf,
     handler: (_request, _response, next) => {
       this.#floodUntil = Date.now() + WINDOW_MS;
       next(tooMany());
@@ -70,7 +70,7 @@ export class AddressLimit {
   }
 
   async #holdBack(request: Request): Promise<Refusal | undefined> {
-    const { totalHits = 0, resetTime } = (await this.#limiter.getKey(keyOf(request))) ?? {};
+    const { totalHits = 0, resetTime } = (await this.#limiter.getKey(addressOf(request))) ?? {};
     if (totalHits <= FAILURES_PER_WINDOW || Number(resetTime) <= Date.now()) return undefined;
     const { authorization } = request.headers;
     if (authorization && this.#badTokens.has(hash('sha256', authorization))) return tooMany();
