@@ -1,6 +1,7 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { expect } from 'chai';
 import { freePort } from '../../scripts/services/ports.ts';
 import { clientOf } from '../support/client.ts';
@@ -93,6 +94,40 @@ describe('Behind nginx', function () {
         origin,
       );
     }
+  });
+
+  it("keeps each stack's copy apart", async () => {
+    const other = await startStack({ workers: 0 });
+    const withOtherStack = (text) => {
+      const server = text
+        .slice(text.indexOf('\nserver {'))
+        .replace(/listen 80.*/, 'listen 80; server_name b.example;')
+        .replaceAll('http://seckill;', 'http://seckill_b;');
+      return `${text} upstream seckill_b { server ${new URL(other.url).host}; } ${server}`;
+    };
+    const shared = await startNginx(newFolder(), ports, withOtherStack);
+    const read = async (host) => {
+      const [response] = await once(get(`${shared.url}/api/sales/twin`, { headers: { host } }), 'response');
+      return { headers: response.headers, body: await json(response) };
+    };
+    try {
+      await stack.createSale({ id: 'twin', title: 'a.example' });
+      await other.createSale({ id: 'twin', title: 'b.example' });
+      for (const host of ['a.example', 'b.example', 'a.example']) {
+        await cached(() => read(host));
+        expect((await read(host)).body.title).to.equal(host);
+      }
+    } finally {
+      await shared.stop();
+      await other.stop();
+    }
+  });
+
+  it('lets a token of 12 KiB through', async () => {
+    const token = stack.token('buyer-1', { groups: 'g'.repeat(9080) });
+    expect(token.length).to.be.within(12_200, 12_288);
+    const { body } = await clientOf(nginx.url, token).buy((await stack.createSale()).id);
+    expect(body.status).to.equal('ordered');
   });
 
   it('turns a sold-out crowd away itself, and lets it in again after a restock', async () => {
