@@ -40,6 +40,8 @@ export class Stream {
       'cache-control': 'no-store',
       'x-accel-buffering': 'no',
     });
+    // Node holds back the headers of an answer to HEAD until it ends.
+    if (response.req.method === 'HEAD') return void response.end();
     // What the client read just before may have come from a cache, so it gets the recent events too.
     response.write(`retry: 3000\n\n${[...this.#recent.values()].join('')}`);
     if (response.destroyed) return undefined;

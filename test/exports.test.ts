@@ -69,6 +69,7 @@ describe('the statement and the exports', () => {
     const path = `/api/admin/sales/${sale.id}/orders.csv`;
     const { headers, body } = await stack.admin.get(path);
     expect(headers).to.include({ 'content-type': 'text/csv; charset=utf-8', 'cache-control': 'no-store' });
+    expect((await stack.admin.call('HEAD', path)).headers['content-type']).to.equal(headers['content-type']);
     const columns = Object.keys(Order.shape).join().replace('refund', 'refundMinor,refundStatus');
     expect(body.split('\r\n')[0]).to.equal(`\uFEFF${columns}`);
     const rows = await rowsOf(path);

@@ -189,12 +189,32 @@ describe(`malformed input (seed ${seed})`, () => {
     );
     expectRefusal(await buyer.post(path, '{"__proto__":{"quantity":2}}'), 'invalid');
     expectRefusal(await buyer.post(path, '{}', { 'content-encoding': 'gzip' }), 'invalid');
-    expectRefusal(
-      await buyer.post(path, '{}', { 'content-type': 'application/json; charset=gbk' }),
-      'invalid',
-    );
+    for (const body of ['null', '2', '{']) expectRefusal(await buyer.post(path, body), 'invalid', /JSON/);
     expectRefusal(await buyer.post(path, { padding: 'x'.repeat(70_000) }), 'too_large');
     await expectNoneSold();
+  });
+
+  it("in a body's charset is refused only where the text would have to be guessed", async () => {
+    const put = (charset, title, encoding) =>
+      stack.admin.put(
+        '/api/admin/sales/labelled',
+        Buffer.from(JSON.stringify(saleInput({ title })), encoding),
+        {
+          'content-type': `application/json; charset=${charset}`,
+        },
+      );
+    const good = [
+      ...['utf8', 'UTF8', '"utf-8"'].map((charset) => [charset, '茶壶 🫖', 'utf8']),
+      ...['us-ascii', 'ISO-8859-1', 'gbk'].map((charset) => [charset, 'Teapot', 'utf8']),
+      ['utf-16', '茶壶 🫖', 'utf16le'],
+    ];
+    for (const sent of good) expect((await bodyOf(put(...sent))).title).to.equal(sent[1]);
+    const doubtful = [
+      ['utf-8', 'Théière', 'latin1'],
+      ['ISO-8859-1', '茶壶', 'utf8'],
+      ['martian', 'Teapot', 'utf8'],
+    ];
+    for (const sent of doubtful) expectRefusal(await put(...sent), 'invalid', /UTF-8/);
   });
 
   it('in the queue is parked if it is unreadable, and holds up no good ticket', async () => {

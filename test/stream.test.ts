@@ -47,6 +47,11 @@ describe('/api/stream', () => {
       expect(stream.response.headers).to.include(expected);
     });
 
+    it('answers HEAD with the headers alone', async () => {
+      const { status, headers } = await stack.client().call('HEAD', '/api/stream');
+      expect([status, headers['content-type']]).to.eql([200, 'text/event-stream']);
+    });
+
     it("tells of a sale's stock from any server, coalesced", async () => {
       const { id } = await stack.createSale({ stock: 30 });
       await stream.latest(id, { event: 'sale', state: 'open', remaining: 30 });

@@ -41,6 +41,8 @@ export async function sendCsv<Row extends object>(
     }
   }
   response.attachment(name).set('cache-control', 'no-store').setTimeout(STALL_MS);
+  // Node would drop the body, but only after every page had been read.
+  if (response.req.method === 'HEAD') return void response.end();
   await pipeline(text, response).catch((error: NodeJS.ErrnoException) => {
     // A reader who hangs up is no failure of ours.
     if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;

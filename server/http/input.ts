@@ -1,3 +1,4 @@
+import { isAscii, isUtf8 } from 'node:buffer';
 import type { IncomingMessage } from 'node:http';
 import express, { type Request, type RequestHandler } from 'express';
 import { type Refusal, refuse } from '../../core/refusal.ts';
@@ -15,10 +16,31 @@ export function waitMsOf({ headers: { prefer } }: Request): number {
 const hasBody = ({ headers }: IncomingMessage): boolean =>
   Number(headers['content-length']) > 0 || 'transfer-encoding' in headers;
 
+/**
+ * JSON is Unicode. Some clients label it `ISO-8859-1` whatever they send, so under another label only ASCII is
+ * certain. Bytes that a decoder would replace are refused: two user ids could otherwise become one.
+ */
+function verifyCharset(_request: unknown, _response: unknown, bytes: Buffer, charset: string): void {
+  const isSound = /^utf-?8$/.test(charset) ? isUtf8(bytes) : /^utf-?(16|32)/.test(charset) || isAscii(bytes);
+  if (!isSound) throw new Error('The body is not in UTF-8');
+}
+
+const parseJson: RequestHandler = (request, _response, next) => {
+  try {
+    request.body = request.body ? JSON.parse(request.body) : {};
+  } catch {
+    request.body = null;
+  }
+  next(request.body instanceof Object ? undefined : refuse('invalid', null, 'bad_json'));
+};
+
 /** It ignores the declared type: `curl -d` says that it sends a form. */
 export function parseBody({ body, uploadBytes }: Route): RequestHandler[] {
   if (uploadBytes) return [express.raw({ type: hasBody, limit: uploadBytes })];
-  return body ? [express.json({ type: hasBody, limit: MAX_BODY_BYTES })] : [];
+  // `express.json` refuses every label that does not begin with "utf-", even `utf8`.
+  return body
+    ? [express.text({ type: hasBody, limit: MAX_BODY_BYTES, verify: verifyCharset }), parseJson]
+    : [];
 }
 
 /** Express and its parsers give an error a status of 4xx when the request is to blame. */
@@ -30,6 +52,6 @@ export function refusalOfBadRequest(error: unknown): Refusal | undefined {
   return refuse(
     'invalid',
     null,
-    type === 'entity.parse.failed' || type === 'charset.unsupported' ? 'bad_json' : 'bad_request',
+    type === 'entity.verify.failed' || type === 'charset.unsupported' ? 'bad_json' : 'bad_request',
   );
 }
