@@ -1,17 +1,31 @@
 /** A thousand units at this price still add up exactly in a double. */
 export const MAX_AMOUNT_MINOR = 1e12;
 
-// ISO 4217's exceptions to two decimals. Intl is no substitute: it gives the digits in everyday use,
-// which differ from those that payment providers count in, and from one browser to the next.
-const EXPONENTS: [digits: number, currencies: string][] = [
-  [0, 'BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF'],
-  [3, 'BHD IQD JOD KWD LYD OMR TND'],
-  [4, 'CLF UYW'],
-];
+// ISO 4217's codes by their decimals. Intl is no substitute: its list differs from one Node or browser to the
+// next, and it gives the digits in everyday use, not those that payment providers count in.
+// Stored amounts depend on this table, so a code is never removed or moved, even once it is withdrawn.
+const BY_EXPONENT = {
+  0: 'BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF',
+  2: `AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BMD BND BOB BOV BRL BSD BTN BWP BYN BZD
+    CAD CDF CHE CHF CHW CNY COP COU CRC CUC CUP CVE CZK DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL
+    GHS GIP GMD GTQ GYD HKD HNL HRK HTG HUF IDR ILS INR IRR JMD KES KGS KHR KPW KYD KZT LAK LBP LKR
+    LRD LSL MAD MDL MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MXV MYR MZN NAD NGN NIO NOK NPR NZD PAB
+    PEN PGK PHP PKR PLN QAR RON RSD RUB SAR SBD SCR SDG SEK SGD SHP SLE SLL SOS SRD SSP STN SVC SYP
+    SZL THB TJS TMT TOP TRY TTD TWD TZS UAH USD USN UYU UZS VED VES WST XCD XCG XDR XSU YER ZAR ZMW
+    ZWG ZWL`,
+  3: 'BHD IQD JOD KWD LYD OMR TND',
+  4: 'CLF UYW',
+};
 
-export function exponentOf(currency: string): number {
-  return EXPONENTS.find(([, currencies]) => currencies.includes(currency))?.[0] ?? 2;
-}
+const exponents = new Map(
+  Object.entries(BY_EXPONENT).flatMap(([exponent, codes]) =>
+    codes.split(/\s+/).map((code): [string, number] => [code, Number(exponent)]),
+  ),
+);
+
+export const CURRENCIES: readonly string[] = [...exponents.keys()].toSorted();
+
+export const exponentOf = (currency: string): number => exponents.get(currency) ?? 2;
 
 /** `19.90` in CNY is 1990. Undefined unless the text is a plain decimal that the currency can hold exactly. */
 export function toMinor(major: string, currency: string): number | undefined {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_AMOUNT_MINOR } from '../money.ts';
+import { CURRENCIES, MAX_AMOUNT_MINOR } from '../money.ts';
 import { type RefusalCode, refusalStatuses } from '../refusal.ts';
 import { asFault } from './faults.ts';
 
@@ -28,7 +28,7 @@ export const instant = z.iso
   .refine((time) => /^\d/.test(new Date(time).toISOString()), asFault('bad_year'));
 export const amountMinor = z.int().min(0).max(MAX_AMOUNT_MINOR);
 
-const currencies = new Set(Intl.supportedValuesOf('currency'));
+const currencies = new Set(CURRENCIES);
 export const currency = z.string().refine((code) => currencies.has(code), asFault('bad_currency'));
 
 export const PAGE_SIZE = 100;

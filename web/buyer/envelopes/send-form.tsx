@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Envelope, UserEnvelopeInput } from '../../../core/api/envelopes.ts';
-import { toMajor, toMinor } from '../../../core/money.ts';
+import { CURRENCIES, toMajor, toMinor } from '../../../core/money.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
 import { navigate } from '../../shared/router.tsx';
@@ -90,7 +90,7 @@ export function SendForm({
       <label class="field">
         {text.currency}
         <select {...bind('currency')} disabled={onlyCurrency !== null}>
-          {Intl.supportedValuesOf('currency').map((code) => (
+          {CURRENCIES.map((code) => (
             <option key={code}>{code}</option>
           ))}
         </select>

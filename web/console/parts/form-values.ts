@@ -1,4 +1,4 @@
-import { exponentOf, toMajor, toMinor } from '../../../core/money.ts';
+import { CURRENCIES, exponentOf, toMajor, toMinor } from '../../../core/money.ts';
 import { instantOf, wallTime } from '../local-time.ts';
 import type { Text } from '../text/text.ts';
 import type { Choice } from './control.tsx';
@@ -71,5 +71,5 @@ export const currencyField = (locked = false): Field => ({
   kind: 'choice',
   required: true,
   locked,
-  choices: Intl.supportedValuesOf('currency').map((code) => [code, code]),
+  choices: CURRENCIES.map((code) => [code, code]),
 });
