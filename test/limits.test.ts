@@ -34,6 +34,17 @@ describe('access limits', () => {
       await eventually(async () => Number((await askPath('flooder')).headers['retry-after']) > 30);
     });
 
+    it('ends a counter within its window, even one that has no expiry or a far one', async () => {
+      const keyOf = (userId) => `${stack.namespace}:{limits}:read:${userId}`;
+      await stack.redis.set(keyOf('for-ever'), 3);
+      await stack.redis.set(keyOf('for-a-day'), 3, 'EX', 86_400);
+      for (const userId of ['for-ever', 'for-a-day']) {
+        const refused = await stack.buyer(userId).get('/api/orders');
+        expect(refused.headers['retry-after']).to.equal('1');
+        await eventually(async () => !(await stack.redis.exists(keyOf(userId))));
+      }
+    });
+
     it('lets a buyer back in after the window, and leaves no key behind', async () => {
       const read = () => stack.buyer('steady').get('/api/orders');
       for (let window = 0; window < 3; window++) {

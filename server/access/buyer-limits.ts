@@ -3,7 +3,7 @@ import { RateLimiterRes } from 'rate-limiter-flexible';
 import type { Buyer } from '../../core/claim.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Limits } from '../../core/settings.ts';
-import { CallLimiter } from '../../engine/admission/call-limiter.ts';
+import { limitCalls } from '../../engine/admission/call-limiter.ts';
 import type { Engine } from '../../engine/engine.ts';
 import { localsOf } from '../http/calls.ts';
 
@@ -19,10 +19,9 @@ function refusalFor(outcome: unknown): unknown {
 }
 
 /** Middleware for each limit on calls per buyer. They are counted in Redis, so that all servers share them. */
-export function buyerLimits({ redis, namespace }: Engine, limits: Limits): BuyerLimits {
+export function buyerLimits(engine: Engine, limits: Limits): BuyerLimits {
   const middleware = Object.entries(limits).map(([name, { calls, seconds }]): [string, RequestHandler] => {
-    const limiter = new CallLimiter(redis, {
-      keyPrefix: `${namespace}:{limits}:${name}`,
+    const countCall = limitCalls(engine, name, {
       points: calls,
       duration: seconds,
       blockOnConsumed: calls * FLOOD_FACTOR,
@@ -33,7 +32,7 @@ export function buyerLimits({ redis, namespace }: Engine, limits: Limits): Buyer
       (_request, response, next) => {
         const buyer = localsOf(response).who as Buyer | undefined;
         if (!buyer) return next();
-        limiter.consume(buyer.userId).then(
+        countCall(buyer.userId).then(
           () => next(),
           (outcome: unknown) => next(refusalFor(outcome)),
         );
