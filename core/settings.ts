@@ -1,15 +1,29 @@
 import { z } from 'zod';
 import { currency } from './api/fields.ts';
 import { english } from './english.ts';
+import { parseAmqpUrl } from './urls/amqp.ts';
+import { parseMysqlUrl } from './urls/mysql.ts';
+import { UrlFault } from './urls/parts.ts';
+import { parseRedisUrl } from './urls/redis.ts';
 
 const required = {
   error: (issue: { input: unknown }) => (issue.input === undefined ? 'is not set' : undefined),
 };
-const address = (...schemes: string[]): z.ZodString =>
-  z.string(required).regex(new RegExp(`^(${schemes.join('|').replaceAll('+', '\\+')})://.`), {
-    error: `must start with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
-    abort: true,
-  });
+const address = (parseUrl: (url: string) => unknown, schemes: string[]): z.ZodString =>
+  z
+    .string(required)
+    .regex(new RegExp(`^(${schemes.join('|').replaceAll('+', '\\+')})://.`), {
+      error: `must start with ${schemes.map((scheme) => `${scheme}://`).join(' or ')}`,
+      abort: true,
+    })
+    .superRefine((url, context) => {
+      try {
+        parseUrl(url);
+      } catch (error) {
+        if (!(error instanceof UrlFault)) throw error;
+        context.addIssue({ code: 'custom', message: error.message, continue: false });
+      }
+    });
 const webAddress = z.url({ protocol: /^https?$/, error: 'must be an http(s) address' });
 /** Leaving a setting out switches nothing off for the other processes. This word does. */
 export const OFF = 'off';
@@ -57,19 +71,15 @@ const limits = list.transform((items, context): Limits => {
 
 /** What every process that changes the ledger needs. */
 const engineFields = z.object({
-  MYSQL_URL: address('mysql').refine(
-    (url) => URL.canParse(url) && /^\/[\w-]+$/.test(new URL(url).pathname),
+  MYSQL_URL: address(parseMysqlUrl, ['mysql']).refine(
+    (url) => /^[\w-]+$/.test(parseMysqlUrl(url).database),
     'must end in the name of a database',
   ),
   REDIS_URL: address(
-    'redis',
-    'rediss',
-    'redis+sentinel',
-    'rediss+sentinel',
-    'redis+cluster',
-    'rediss+cluster',
+    parseRedisUrl,
+    ['', '+sentinel', '+cluster'].flatMap((form) => [`redis${form}`, `rediss${form}`]),
   ),
-  AMQP_URL: address('amqp', 'amqps'),
+  AMQP_URL: address(parseAmqpUrl, ['amqp', 'amqps']),
   SECKILL_CHECKOUT_URL: webAddressOrOff.optional(),
   SECKILL_WEBHOOK_URL: webAddressOrOff.optional(),
   SECKILL_WEBHOOK_SECRET: webhookSecret.optional(),
