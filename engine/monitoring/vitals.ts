@@ -2,9 +2,11 @@ import type { Readiness } from '../../core/api/operations.ts';
 import { unique } from '../../core/collections.ts';
 import { within } from '../../core/deadline.ts';
 import { type Backlog, idsTakingTickets, readBacklog } from '../../db/backlog.ts';
+import { probeWrite } from '../../db/probes.ts';
 import type { Engine } from '../engine.ts';
 import { parkedQueueOf, queueOf } from '../queue/link.ts';
 import type { Publisher } from '../queue/publisher.ts';
+import { probeScript } from '../redis/probe.ts';
 
 const PATIENCE_MS = 700;
 /** Taken from the ledger and from the watchlist each, so a scrape stays cheap with any number of drops. */
@@ -20,11 +22,14 @@ export type Vitals = {
 export const ifAnswered = <Value>(read: Promise<Value>): Promise<Value | undefined> =>
   within(PATIENCE_MS, read, undefined).catch(() => undefined);
 
-/** With Redis alone a server still admits buyers, whose orders follow when the rest is back. */
+/**
+ * With Redis alone a server still admits buyers, whose orders follow when the rest is back. A store counts only if it
+ * would take a write: one that has been replaced still answers reads.
+ */
 export async function readReadiness({ redis, db }: Engine, publisher: Publisher): Promise<Readiness> {
-  const [pong, row] = await Promise.all([ifAnswered(redis.ping()), ifAnswered(db.raw('SELECT 1'))]);
-  const ready = pong !== undefined;
-  return { ready, redis: ready, mysql: row !== undefined, rabbitmq: publisher.link.channel !== undefined };
+  const [ran, wrote] = await Promise.all([ifAnswered(probeScript(redis)), ifAnswered(probeWrite(db))]);
+  const ready = ran !== undefined;
+  return { ready, redis: ready, mysql: wrote !== undefined, rabbitmq: publisher.link.channel !== undefined };
 }
 
 /** The watchlist names the busy drops while MySQL is away, which is just when tickets pile up. */

@@ -5,7 +5,7 @@ import type { RedisClient } from './connect.ts';
 
 /** The error codes by which Redis says that it cannot serve just now. Any other means that the call was wrong. */
 const PASSING =
-  /^(OOM|LOADING|BUSY|READONLY|MISCONF|NOREPLICAS|MASTERDOWN|CLUSTERDOWN|TRYAGAIN|MOVED|ASK|NOAUTH)\b/;
+  /^(OOM|LOADING|BUSY|READONLY|MISCONF|NOREPLICAS|MASTERDOWN|CLUSTERDOWN|TRYAGAIN|MOVED|ASK|NOAUTH|WRONGPASS|ERR max number of clients)\b/;
 
 /** Catch a failed call to Redis with this, which throws an `Outage` unless the call itself was at fault. */
 export function failed(error: Error): never {

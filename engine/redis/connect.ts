@@ -1,6 +1,9 @@
+import type { ConnectionOptions } from 'node:tls';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import { backOffMs } from '../../core/deadline.ts';
+import { parseRedisUrl } from '../../core/urls/redis.ts';
 import type { Log } from '../log.ts';
+import { tlsFor } from './tls.ts';
 
 export type RedisClient = Redis | Cluster;
 
@@ -17,27 +20,24 @@ const failFast = {
   maintNotifications: 'disabled',
 } satisfies RedisOptions;
 
-/** `redis+cluster://[user:password@]host:port,host:port` or `redis+sentinel://…/master[?sentinelPassword=]`. */
-const SEVERAL_HOSTS = /^(rediss?)\+(cluster|sentinel):\/\/(.*@)?([^/?]+)(.*)$/;
+/**
+ * What a primary answers once another has taken its place. It keeps its connections, so only a new one finds the
+ * successor. Every process writes its report each second, so even an idle one hears this.
+ */
+const DEPOSED = /^(READONLY|MASTERDOWN|NOREPLICAS)\b/;
 
 function createClient(url: string): RedisClient {
+  const { form, secure, nodes, options } = parseRedisUrl(url);
+  const hosts = nodes.map(({ host }) => host);
+  const tlsTo = (host?: string): ConnectionOptions | undefined => (secure ? tlsFor(hosts, host) : undefined);
   const connection = { lazyConnect: true, enableOfflineQueue: false };
-  const single = { ...failFast, ...connection, retryStrategy: backOffMs };
-  const [, scheme, form, login = '', hosts = '', rest] = SEVERAL_HOSTS.exec(url) ?? [];
-  if (!form) return new Redis(url, single);
 
-  const urls = hosts.split(',').map((host) => new URL(`${scheme}://${login}${host}${rest}`));
-  const nodes = urls.map(({ hostname, port }) => ({
-    host: hostname.replace(/^\[|\]$/g, ''),
-    port: Number(port),
-  }));
-  const { username, password, pathname, searchParams } = urls[0] as URL;
-  const tls = scheme === 'rediss' ? {} : undefined;
-  const access = { username: decodeURIComponent(username), password: decodeURIComponent(password), tls };
   if (form === 'cluster') {
-    return new Cluster(nodes, {
+    const cluster = new Cluster(nodes, {
       ...connection,
-      redisOptions: { ...failFast, ...access },
+      redisOptions: { ...failFast, ...options, tls: tlsTo() },
+      // By default the names are turned into addresses first, and TLS never learns of them.
+      dnsLookup: (name, found) => found(null, name),
       clusterRetryStrategy: backOffMs,
       // By default each call for a lost master is sent 16 more times, which swamps the process in a rush.
       retryDelayOnFailover: 0,
@@ -45,35 +45,45 @@ function createClient(url: string): RedisClient {
       maxRedirections: 2,
       slotsRefreshInterval: 1000,
     });
+    // A node is announced before its first connection.
+    return cluster.on('+node', (node: Redis) => (node.options.tls = tlsTo(node.options.host)));
   }
+
+  const toPrimary = {
+    ...failFast,
+    ...connection,
+    ...options,
+    retryStrategy: backOffMs,
+    reconnectOnError: (error: Error): boolean => DEPOSED.test(error.message),
+  };
+  if (form === 'single') return new Redis({ ...toPrimary, ...nodes[0], tls: tlsTo(nodes[0].host) });
   return new Redis({
-    ...single,
-    ...access,
-    name: pathname.slice(1),
+    ...toPrimary,
     sentinels: nodes,
-    sentinelPassword: searchParams.get('sentinelPassword') ?? undefined,
-    sentinelTLS: tls,
-    enableTLSForSentinelMode: Boolean(tls),
+    tls: tlsTo(),
+    sentinelTLS: tlsTo(),
+    enableTLSForSentinelMode: secure,
     sentinelCommandTimeout: 1000,
     sentinelRetryStrategy: backOffMs,
     failoverDetector: true,
-    reconnectOnError: (error) => error.message.startsWith('READONLY'),
   });
 }
 
 /** Resolves after the first attempt, with why it failed if it did. The client goes on trying. */
-export async function connectRedis(url: string, log: Log): Promise<{ redis: RedisClient; failure?: Error }> {
+export async function connectRedis(url: string, log?: Log): Promise<{ redis: RedisClient; failure?: Error }> {
   const redis = createClient(url);
   let failure: Error | undefined;
   const failed = new Promise<void>((resolve) => {
-    redis.on('error', (error: Error) => {
-      if (!failure) log.warn({ err: error }, 'Redis (REDIS_URL) is unreachable');
-      failure = error;
+    redis.on('error', (error: Error & { lastNodeError?: Error }) => {
+      // A Cluster's own error says only that no node would do.
+      const err = error.lastNodeError ?? error;
+      if (!failure) log?.warn({ err }, 'Redis (REDIS_URL) is unreachable');
+      failure = err;
       resolve();
     });
   });
   redis.on('ready', () => {
-    if (failure) log.info('Redis is back');
+    if (failure) log?.info('Redis is back');
     failure = undefined;
   });
   await Promise.race([redis.connect().catch(() => {}), failed]);

@@ -6,6 +6,13 @@ export type NewsListener = {
   changed(dropIds: string[]): void;
 };
 
+const HEARTBEAT_MS = 2000;
+
+export const channelsOf = (namespace: string): Record<keyof NewsListener, string> => ({
+  settled: `${namespace}:settled`,
+  changed: `${namespace}:changed`,
+});
+
 /** Tells every server what the ledger has just done. It only saves them time: a lost message delays an answer. */
 export class News {
   readonly #redis: RedisClient;
@@ -15,8 +22,7 @@ export class News {
 
   constructor(redis: RedisClient, namespace: string) {
     this.#redis = redis;
-    this.#settled = `${namespace}:settled`;
-    this.#changed = `${namespace}:changed`;
+    ({ settled: this.#settled, changed: this.#changed } = channelsOf(namespace));
   }
 
   settled(records: string[]): void {
@@ -43,13 +49,22 @@ export class News {
   async listen(subscriber: RedisClient, listener: NewsListener): Promise<() => void> {
     const subscribe = (): Promise<unknown> =>
       subscriber.subscribe(this.#settled, this.#changed).catch(() => {});
+    let isEchoDue = false;
     subscriber.on('message', (channel: string, message: string) => {
-      listener[channel === this.#settled ? 'settled' : 'changed'](message.split('\n'));
+      isEchoDue = false;
+      if (message) listener[channel === this.#settled ? 'settled' : 'changed'](message.split('\n'));
     });
     subscriber.on('ready', () => void subscribe());
     await subscribe();
-    // A subscriber sends nothing, so it would never notice that its link has gone silent.
-    const heartbeat = setInterval(() => subscriber.ping().catch(() => {}), 2000);
+    // A subscriber that is left on a replaced primary gets no error: it just hears nothing more. So the other
+    // connection publishes an empty message, and if nothing has been heard by the next beat, it connects afresh.
+    const heartbeat = setInterval(() => {
+      if (isEchoDue && subscriber.status === 'ready') subscriber.disconnect(true);
+      // This finds a silent link sooner, and even while the other connection is down.
+      else subscriber.ping().catch(() => {});
+      isEchoDue = true;
+      this.#redis.publish(this.#changed, '').catch(() => (isEchoDue = false));
+    }, HEARTBEAT_MS);
     return () => {
       clearInterval(heartbeat);
       subscriber.disconnect();
