@@ -1,5 +1,6 @@
 // Statements that try MySQL out. Those that write match no row, so they change nothing and wait for no row's lock.
 import type { Db } from './connect.ts';
+import { NOW_MS } from './shop.ts';
 
 const COMMAND_DENIED = 1142;
 
@@ -31,6 +32,6 @@ export async function readVariables(db: Db): Promise<Record<string, string>> {
 }
 
 export async function readClockMs(db: Db): Promise<number> {
-  const [[{ seconds }]] = await db.raw('SELECT UNIX_TIMESTAMP(NOW(3)) AS seconds');
-  return seconds * 1000;
+  const [[{ now }]] = await db.raw(`SELECT ${NOW_MS} AS now`);
+  return now;
 }

@@ -1,7 +1,6 @@
 import { within } from '../core/deadline.ts';
-import { type EngineSettings, namespaceOf, SettingsError } from '../core/settings.ts';
+import { type EngineSettings, namespaceOf } from '../core/settings.ts';
 import { connectDb, type Db } from '../db/connect.ts';
-import { isMigrated } from '../db/migrate.ts';
 import { Catalog } from './catalog.ts';
 import { Gate } from './gate/gate.ts';
 import { Watchlist } from './gate/watchlist.ts';
@@ -39,32 +38,10 @@ export type Engine = {
   close(): Promise<void>;
 };
 
-/** With 1524, MySQL 8.4 turns some unknown accounts away by naming a sign-in plugin that is not loaded. */
-const MYSQL_DENIED = new Set([1044, 1045, 1524, 1698]);
-
-/** A store that is down may come back, so it is only logged. What waiting cannot mend stops the start. */
-async function checkStores({ db, redis, log }: Engine, redisFailure: Error | undefined): Promise<void> {
-  if (/^(WRONGPASS|NOAUTH)/.test(redisFailure?.message ?? ''))
-    throw new SettingsError('Redis refused the login in REDIS_URL');
-  const migrated = await isMigrated(db).catch((err: { errno: number }) => {
-    if (MYSQL_DENIED.has(err.errno)) throw new SettingsError('MySQL refused the login in MYSQL_URL');
-    log.warn({ err }, 'MySQL (MYSQL_URL) is unreachable');
-  });
-  if (migrated === false)
-    throw new SettingsError('The database in MYSQL_URL is not up to date. Run `seckill migrate`');
-
-  const [, policy] = /^maxmemory_policy:(\S+)/m.exec(await redis.info('memory').catch(() => '')) ?? [];
-  if (policy && policy !== 'noeviction') {
-    log.warn(
-      `Redis has maxmemory-policy ${policy}. Set noeviction: a sale pauses while an evicted gate is rebuilt`,
-    );
-  }
-}
-
 export async function openEngine(settings: EngineSettings, log: Log): Promise<Engine> {
   const namespace = namespaceOf(settings);
   const db = connectDb(settings.MYSQL_URL);
-  const { redis, failure } = await connectRedis(settings.REDIS_URL, log);
+  const { redis } = await connectRedis(settings.REDIS_URL, log);
   const gate = new Gate(redis, namespace);
   const news = new News(redis, namespace);
   const watchlist = new Watchlist(redis, namespace);
@@ -115,9 +92,5 @@ export async function openEngine(settings: EngineSettings, log: Log): Promise<En
     reads: new SharedReads(500),
     close,
   };
-  await checkStores(engine, failure).catch(async (error: unknown) => {
-    await close();
-    throw error;
-  });
   return engine;
 }

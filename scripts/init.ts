@@ -32,5 +32,7 @@ SECKILL_WEBHOOK_SECRET=${secrets.SECKILL_WEBHOOK_SECRET}
 # SECKILL_WEBHOOK_URL=https://shop.example/webhooks
 `;
   writeFileSync('.env', text, { flag: 'wx', mode: 0o600 });
-  console.log('Wrote .env with fresh secrets. Fill in its three URLs, then run "seckill migrate".');
+  console.log(
+    'Wrote .env with fresh secrets. Fill in its three URLs, then run "seckill migrate" and "seckill doctor".',
+  );
 }

@@ -39,7 +39,7 @@ const program = new Command('seckill')
     'after',
     `
 Settings come from the environment and .env. In the folder of "seckill dev", the
-commands preload, token, key, audit and rehearse default to its settings.`,
+commands doctor, preload, token, key, audit and rehearse default to its settings.`,
   );
 
 program
@@ -63,6 +63,17 @@ program
   .command('migrate')
   .description('Create the database at MYSQL_URL, or bring it up to date; safe to repeat')
   .action(async () => (await import('./migrate.ts')).migrate());
+
+program
+  .command('doctor')
+  .description('Try out the settings and the three services; exit with 1 and name each fault and its cure')
+  .addHelpText(
+    'after',
+    `
+Run it where the servers run, with their settings. It is safe during a sale: it
+declares the two queues, and changes nothing else.`,
+  )
+  .action(async () => (await import('./doctor.ts')).doctor());
 
 program
   .command('server')

@@ -1,7 +1,12 @@
 import { userInfo } from 'node:os';
-import { engineSettings } from '../core/settings.ts';
+import { type EngineSettings, engineSettings } from '../core/settings.ts';
+import { isMigrated } from '../db/migrate.ts';
+import { inWords } from '../engine/checks/finding.ts';
+import { NOT_MIGRATED } from '../engine/checks/mysql.ts';
+import { serviceChecks } from '../engine/checks/services.ts';
 import { type Engine, openEngine } from '../engine/engine.ts';
 import { createLog } from '../engine/log.ts';
+import { unlessAway } from '../engine/outages.ts';
 import { environmentOrDev } from './environment.ts';
 import { Failure } from './failure.ts';
 
@@ -15,25 +20,26 @@ export function operatorName(): string {
   }
 }
 
-/** Gives the first store that does not answer, which explains a failed command better than its own error. */
-async function outageOf({ db, redis }: Engine): Promise<Failure | undefined> {
-  const probes = { 'MySQL at MYSQL_URL': db.raw('SELECT 1'), 'Redis at REDIS_URL': redis.ping() };
-  const answers = await Promise.allSettled(Object.values(probes));
-  const store = Object.keys(probes).find((_, index) => answers[index]?.status === 'rejected');
-  return store
-    ? new Failure(`Cannot reach ${store}. If "seckill dev" provides it, start that first.`)
-    : undefined;
+/** What keeps a store from serving, which explains a failed command better than its own error. */
+async function diagnose(settings: EngineSettings): Promise<Failure | undefined> {
+  const found = await Promise.all([serviceChecks.MySQL(settings), serviceChecks.Redis(settings)]);
+  const finding = found.flat().find(({ severity }) => severity !== 'warning');
+  if (!finding) return undefined;
+  const hint = finding.severity === 'outage' ? ' If "seckill dev" provides it, start that first.' : '';
+  return new Failure(inWords(finding) + hint);
 }
 
-/** Opens the stores for one piece of work. */
+/** Opens the stores for one piece of work. It may need less than a server does, so they are checked only if it fails. */
 export async function withEngine<Result>(work: (engine: Engine) => Promise<Result>): Promise<Result> {
   const log = createLog('command', process.stderr);
   log.level = 'error';
-  const engine = await openEngine(engineSettings(environmentOrDev()), log);
+  const settings = engineSettings(environmentOrDev());
+  const engine = await openEngine(settings, log);
   try {
+    if ((await unlessAway(isMigrated(engine.db))) === false) throw new Failure(inWords(NOT_MIGRATED));
     return await work(engine);
   } catch (error) {
-    throw (await outageOf(engine)) ?? error;
+    throw error instanceof Failure ? error : ((await diagnose(settings)) ?? error);
   } finally {
     await engine.close();
   }

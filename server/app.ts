@@ -56,13 +56,17 @@ function refuseOtherMethods(methods: string[]): RequestHandler {
   };
 }
 
-function createApp(routes: Route[], { settings }: Parts, calls: Calls, guards: Guards): Express {
-  const app = express().disable('x-powered-by');
+export function trustProxies(app: Express, { SECKILL_TRUST_PROXY: proxies }: Parts['settings']): void {
   try {
-    app.set('trust proxy', settings.SECKILL_TRUST_PROXY ?? false);
+    app.set('trust proxy', proxies ?? false);
   } catch {
     throw new SettingsError('SECKILL_TRUST_PROXY must count the proxies, or list their addresses or subnets');
   }
+}
+
+function createApp(routes: Route[], { settings }: Parts, calls: Calls, guards: Guards): Express {
+  const app = express().disable('x-powered-by');
+  trustProxies(app, settings);
 
   for (const route of routes) app[route.method](route.path, middlewareOf(route, calls, guards));
   for (const [path, same] of groupBy(routes, (route) => route.path)) {

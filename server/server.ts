@@ -1,6 +1,7 @@
 import type { ServerSettings } from '../core/settings.ts';
 import { Admission } from '../engine/admission/admission.ts';
 import { Members } from '../engine/campaigns/members.ts';
+import { checkAtStart } from '../engine/checks/services.ts';
 import { Claims } from '../engine/claims/claims.ts';
 import { openEngine } from '../engine/engine.ts';
 import { BEAT_MS } from '../engine/ledger/shop.ts';
@@ -25,6 +26,7 @@ export async function startServer(
   settings: ServerSettings,
   log: Log,
 ): Promise<{ url: string; stop(): Promise<void> }> {
+  await checkAtStart(settings, log);
   const engine = await openEngine(settings, log);
   const tokens = await buyerTokens(settings, log);
   const publisher = new Publisher(engine);

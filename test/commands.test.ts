@@ -36,7 +36,7 @@ describe('the seckill command', function () {
 
   it('lists its commands, and suggests one for a typo', async () => {
     const [help, typo] = await Promise.all([run(['--help']), run(['sever'])]);
-    for (const name of 'dev init migrate server worker preload token key audit rehearse'.split(' ')) {
+    for (const name of 'dev init migrate doctor server worker preload token key audit rehearse'.split(' ')) {
       expect(help.stdout).to.match(new RegExp(`^  ${name} .*[a-z]`, 'm'));
     }
     expectFailure(typo, /Did you mean server/);

@@ -1,5 +1,6 @@
 import { within } from '../core/deadline.ts';
 import { type EngineSettings, OFF } from '../core/settings.ts';
+import { checkAtStart } from '../engine/checks/services.ts';
 import { Settler } from '../engine/claims/settle.ts';
 import { openEngine } from '../engine/engine.ts';
 import type { Log } from '../engine/log.ts';
@@ -26,6 +27,7 @@ import { workOff } from './work-off.ts';
 const DRAIN_MS = 3000;
 
 export async function startWorker(settings: EngineSettings, log: Log): Promise<{ stop(): Promise<void> }> {
+  await checkAtStart(settings, log);
   const engine = await openEngine(settings, log);
   // Two connections: a broker that blocks publishers would block acks on the same one too.
   const consumer = new Consumer(engine);

@@ -2,16 +2,24 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type ChannelModel, type ConfirmChannel, connect } from 'amqplib';
 import { backOffMs, within } from '../../core/deadline.ts';
 import { SettingsError } from '../../core/settings.ts';
+import { parseAmqpUrl } from '../../core/urls/amqp.ts';
 import type { Engine } from '../engine.ts';
 
-const HEARTBEAT_SECONDS = 2;
-const SETUP_MS = 5000;
+export const SETUP_MS = 5000;
 const ANSWER_MS = 3000;
+/** A few for each broker, and a bound in case their words differ every time. */
+const MAX_REASONS = 10;
 
 export const queueOf = (namespace: string): string => `${namespace}.tickets.v1`;
 export const parkedQueueOf = (namespace: string): string => `${namespace}.parked.v1`;
 
-async function declareQueues(channel: ConfirmChannel, namespace: string): Promise<void> {
+/** Aborting `signal` destroys the socket. */
+export function connectBroker(url: URL, signal: AbortSignal): Promise<ChannelModel> {
+  const options = { noDelay: true, timeout: 2000, signal };
+  return connect(url.href, options);
+}
+
+export async function declareQueues(channel: ConfirmChannel, namespace: string): Promise<void> {
   await channel.assertQueue(parkedQueueOf(namespace), {
     arguments: { 'x-queue-type': 'quorum', 'x-max-length': 10_000 },
   });
@@ -59,7 +67,7 @@ export class Link {
     return new Promise((resolve, reject) => {
       this.#running = this.#keepOpen((error) => {
         if (!error?.message.includes('ACCESS-REFUSED')) return resolve();
-        reject(new SettingsError('RabbitMQ refused the login in AMQP_URL'));
+        reject(new SettingsError(`RabbitMQ refused the user in AMQP_URL: ${error.message}`));
       });
     });
   }
@@ -86,23 +94,29 @@ export class Link {
 
   async #keepOpen(attempted: (error?: Error) => void): Promise<void> {
     const { settings, log } = this.#engine;
-    const urls = settings.AMQP_URL.split(/,(?=amqps?:)/);
+    const urls = parseAmqpUrl(settings.AMQP_URL);
     const { signal } = this.#stopped;
+    // A broker that comes back may refuse us for a new reason, so each is logged once in an outage.
+    const reasons = new Set<string>();
     for (let turn = 0, failures = 0; !signal.aborted; turn++) {
-      const err = await this.#use(urls[turn % urls.length] as string, () => {
+      const err = await this.#use(urls[turn % urls.length] as URL, () => {
         if (failures > 0) log.info('RabbitMQ is back');
         failures = 0;
+        reasons.clear();
         attempted();
       });
       if (signal.aborted) return;
-      if (failures === 0) log.warn({ err }, 'RabbitMQ (AMQP_URL) is unreachable');
+      if (!reasons.has(err.message) && reasons.size < MAX_REASONS) {
+        reasons.add(err.message);
+        log.warn({ err }, 'RabbitMQ (AMQP_URL) is unreachable');
+      }
       attempted(err);
       await sleep(backOffMs(Math.floor(failures++ / urls.length)), undefined, { signal }).catch(() => {});
     }
   }
 
   /** Resolves when the connection is over, with the reason. */
-  async #use(address: string, opened: () => void): Promise<Error> {
+  async #use(url: URL, opened: () => void): Promise<Error> {
     const socket = new AbortController();
     let over = false;
     const ended = new Promise<Error>((resolve) => {
@@ -115,10 +129,7 @@ export class Link {
     const hangUp = this.#hangUp;
     let connection: ChannelModel | undefined;
     const open = async (): Promise<void> => {
-      const url = new URL(address);
-      url.searchParams.set('heartbeat', String(HEARTBEAT_SECONDS));
-      const options = { noDelay: true, timeout: 2000, signal: socket.signal };
-      connection = await connect(url.href, options);
+      connection = await connectBroker(url, socket.signal);
       connection.on('error', hangUp).on('close', () => hangUp(new Error('The connection closed')));
       const channel = await connection.createConfirmChannel();
       channel.on('error', hangUp).on('close', () => hangUp(new Error('The channel closed')));
