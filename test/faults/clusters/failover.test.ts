@@ -1,4 +1,6 @@
 import { expect } from 'chai';
+import { tally, times } from '../../support/answers.ts';
+import { clientOf } from '../../support/client.ts';
 import { useFolders } from '../../support/command.ts';
 import { eventually } from '../../support/eventually.ts';
 import { problemsIn } from '../checker.ts';
@@ -44,6 +46,21 @@ for (const [name, [setting, startCluster]] of Object.entries(clusters)) {
       const logs = site.takeLogs();
       if (this.currentTest.state === 'failed' || process.env.TEST_LOGS) console.log(logs.join('\n'));
     });
+
+    if (startCluster === startRedisCluster) {
+      it("counts buyers' calls on every master, and each buyer's on one", async () => {
+        const read = (buyer, server) =>
+          clientOf(site.serverUrls[server % 2], site.token(`buyer-${buyer}`)).get('/api/orders');
+        await times(40, (buyer) => read(buyer, buyer));
+        const counters = await Promise.all(
+          cluster.nodes.slice(0, 3).map((node) => node.call('KEYS', '*limits*')),
+        );
+        expect(counters.map((keys) => keys.length > 0)).to.eql([true, true, true]);
+        expect(
+          tally(await times(52, (server) => read('eager', server)), ({ status }) => status)[429],
+        ).to.equal(2);
+      });
+    }
 
     for (const [seed, [how, lose]] of Object.entries(losses).entries()) {
       it(`keeps every promise when the leader is ${how} in a rush, and stays away`, async () => {

@@ -15,11 +15,11 @@ const SLOTS = 16_384;
 
 /** With characters that a URL has to escape. */
 const newPassword = () => `${newSecret()}@/,:%`;
-const addressesOf = (nodes) => nodes.map(({ port }) => `${LOOPBACK}:${port}`).join();
+const addressesOf = (nodes) => nodes.map(({ host, port }) => `${host}:${port}`).join();
 const urlOf = (form, tls, password, nodes) =>
   `${tls ? 'rediss' : 'redis'}${form}://:${encodeURIComponent(password)}@${addressesOf(nodes)}`;
 
-/** With `tls`, the files of a certificate, it speaks nothing else. */
+/** With `tls`, the files of a certificate, it speaks nothing else. Its URL has the name, and its peers the address. */
 async function startNode(parent, { password, tls, settings = [], args = [] }) {
   const port = await freePort();
   const folder = subfolder(parent, `redis-${port}`);
@@ -34,7 +34,7 @@ async function startNode(parent, { password, tls, settings = [], args = [] }) {
   writeFileSync(join(folder, 'redis.conf'), config.join('\n'));
 
   async function call(...command) {
-    const access = { password, tls: tls && { ca: readFileSync(tls.cert) } };
+    const access = { password, tls: tls && { ca: readFileSync(tls.cert), servername: 'localhost' } };
     const redis = new Redis({ host: LOOPBACK, port, ...access, retryStrategy: null, commandTimeout: 2000 });
     return redis
       .on('error', () => {})
@@ -44,7 +44,8 @@ async function startNode(parent, { password, tls, settings = [], args = [] }) {
   const command = [(await findPrograms()).serverOf('redis'), 'redis.conf', ...args];
   const daemon = new Daemon({ name: 'redis', folder, port, command, probe: () => call('PING') });
   await daemon.start();
-  return Object.assign(daemon, { call });
+  const host = tls ? 'localhost' : LOOPBACK;
+  return Object.assign(daemon, { call, host, url: urlOf('', tls, password, [{ host, port }]) });
 }
 
 const replicating = (password) => [`masterauth ${password}`, 'repl-diskless-sync-delay 0', 'save ""'];
@@ -54,10 +55,30 @@ async function expectReplicas(nodes, count) {
   expect(roles.filter((role) => role[3] === 'connected')).to.have.length(count);
 }
 
-export async function startSingleRedis(folder, tls) {
+export async function startSingleRedis(folder, tls?) {
+  const node = await startNode(folder, { password: newPassword(), tls });
+  return { nodes: [node], url: node.url };
+}
+
+/** A primary and its replica, which can change places any number of times. */
+export async function startRedisPair(folder) {
   const password = newPassword();
-  const nodes = [await startNode(folder, { password, tls })];
-  return { nodes, url: urlOf('', tls, password, nodes) };
+  const start = () => startNode(folder, { password, settings: replicating(password) });
+  const nodes = [await start(), await start()];
+  async function follow(replica, primary) {
+    await replica.call('REPLICAOF', LOOPBACK, primary.port);
+    await eventually(() => expectReplicas([replica], 1), PATIENT);
+  }
+  await follow(nodes[1], nodes[0]);
+  // A replica of a port where nothing listens takes no writes, and is told of none.
+  const demote = async (primary) => primary.call('REPLICAOF', LOOPBACK, await freePort());
+  return {
+    nodes,
+    url: nodes[0].url,
+    follow,
+    demote,
+    promote: (replica) => replica.call('REPLICAOF', 'NO', 'ONE'),
+  };
 }
 
 /** Three masters, each with a replica. */

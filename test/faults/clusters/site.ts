@@ -21,11 +21,15 @@ export async function startServerProcess(env, folder) {
   return Object.assign(server, { url: `http://${LOOPBACK}:${port}` });
 }
 
-/** Two servers and two workers as processes, for `runRound`. A service that `urls` leaves out is the shared one. */
-export async function startSite(urls, folder) {
+/**
+ * Two servers and two workers as processes, for `runRound`. A service that `urls` leaves out is the shared one.
+ * `adjust` may change their settings once the database has its name.
+ */
+export async function startSite(urls, folder, adjust = async (_env) => ({})) {
   const receiver = await startReceiver();
   const stack = await startStack({ servers: 0, workers: 0, env: { ...urls, ...receiver.env } });
-  const { env, namespace } = stack;
+  const { namespace, token } = stack;
+  const env = { ...stack.env, ...(await adjust(stack.env)) };
   const servers = await Promise.all([0, 1].map(() => startServerProcess(env, folder)));
   const workers = [0, 1].map(() => new Process('worker', env, folder));
   await Promise.all(workers.map((worker) => worker.start()));
@@ -33,6 +37,7 @@ export async function startSite(urls, folder) {
   return {
     env,
     namespace,
+    token,
     receiver,
     serverUrls: servers.map(({ url }) => url),
     ailments: () => (processes.every(({ pid }) => pid) ? [] : ['A server or worker has ended by itself']),

@@ -1,11 +1,14 @@
-import { appendFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createServer } from 'node:tls';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import { createConnection } from 'mysql2/promise';
+import { connectRedis } from '../../../engine/redis/connect.ts';
 import { freePort, LOOPBACK } from '../../../scripts/services/ports.ts';
 import { clientOf } from '../../support/client.ts';
-import { seckill, useFolders } from '../../support/command.ts';
+import { bareEnv, seckill, useFolders } from '../../support/command.ts';
 import { eventually } from '../../support/eventually.ts';
 import { startTemporaryServices } from '../../support/services.ts';
 import { freshEnv, saleInput } from '../../support/stack.ts';
@@ -15,11 +18,11 @@ import { startServerProcess } from './site.ts';
 
 const MYSQL_TLS = '{"verifyIdentity":true}';
 
-/** Its own authority, and good for the loopback address and `localhost` alone. */
+/** Its own authority, and good for the name `localhost` alone, not for its address. */
 async function newCertificate(folder) {
   const files = { cert: join(folder, 'cert.pem'), key: join(folder, 'key.pem') };
   await execa`openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=seckill-test
-    -addext subjectAltName=IP:${LOOPBACK},DNS:localhost -out ${files.cert} -keyout ${files.key}`;
+    -addext subjectAltName=DNS:localhost -out ${files.cert} -keyout ${files.key}`;
   return files;
 }
 
@@ -39,7 +42,7 @@ async function secureRabbitmq({ folder, urls, rabbitmq }, { cert, key }) {
   appendFileSync(join(folder, 'rabbitmq/rabbitmq.conf'), `${config.join('\n')}\n`);
   await rabbitmq.stop();
   await rabbitmq.start();
-  return urls.AMQP_URL.replace('amqp:', 'amqps:').replace(/\d+$/, String(port));
+  return urls.AMQP_URL.replace('amqp:', 'amqps:').replace(/[\d.]+:\d+$/, `localhost:${port}`);
 }
 
 describe('Over TLS', () => {
@@ -61,6 +64,68 @@ describe('Over TLS', () => {
     running.push(await startServerProcess(env, services.folder));
     return (await clientOf(running.at(-1).url).get('/readyz')).body;
   }
+
+  it('tells Redis the name that it asks for', async () => {
+    const names = [];
+    const SNICallback = (name, done) => done(null, void names.push(name));
+    const server = createServer({ cert: readFileSync(tls.cert), key: readFileSync(tls.key), SNICallback });
+    await once(server.listen(0, LOOPBACK), 'listening');
+    for (const scheme of ['rediss', 'rediss+cluster']) {
+      (await connectRedis(`${scheme}://localhost:${server.address().port}`)).redis.disconnect();
+      expect(names.splice(0), scheme).to.include('localhost');
+    }
+    server.close();
+  });
+
+  it("checks as much of MySQL's certificate as ssl-mode asks for", async () => {
+    const env = await freshEnv(urls);
+    // This MySQL takes no connection in the clear.
+    const migrate = (mode, host, more = {}) => {
+      const MYSQL_URL = env.MYSQL_URL.replace(/\?.*/, `?ssl-mode=${mode}`).replace('localhost', host);
+      return seckill(['migrate'], { env: { ...env, MYSQL_URL, ...more }, cwd: services.folder });
+    };
+    const trusting = { NODE_EXTRA_CA_CERTS: tls.cert };
+    expect((await migrate('DISABLED', LOOPBACK)).stderr).to.include('insecure transport');
+    expect((await migrate('REQUIRED', LOOPBACK)).exitCode).to.equal(0);
+    expect((await migrate('VERIFY_CA', LOOPBACK)).stderr).to.match(/self.signed/);
+    expect((await migrate('VERIFY_CA', LOOPBACK, trusting)).exitCode).to.equal(0);
+    expect((await migrate('VERIFY_IDENTITY', 'localhost', trusting)).exitCode).to.equal(0);
+  });
+
+  it('has the doctor name an unknown authority, and a host that the certificate lacks', async () => {
+    const { nodes, url } = await startSingleRedis(newFolder(), tls);
+    running.push(...nodes);
+    const env = await freshEnv({ ...urls, REDIS_URL: url });
+    const doctor = async (more) =>
+      (await seckill(['doctor'], { env: { ...env, ...more }, cwd: services.folder })).stdout;
+    expect((await doctor({})).match(/authority in NODE_EXTRA_CA_CERTS/g)).to.have.length(3);
+    const byAddress = { REDIS_URL: url.replace('localhost', LOOPBACK), NODE_EXTRA_CA_CERTS: tls.cert };
+    expect(await doctor(byAddress)).to.match(/REDIS_URL.*Use a host name that its certificate has/);
+  });
+
+  it('trusts NODE_EXTRA_CA_CERTS under a pm2 that was started without it', async () => {
+    const checkout = join(import.meta.dirname, '../../..');
+    const env = await freshEnv({ ...urls, PORT: String(await freePort()) });
+    const trusting = { NODE_EXTRA_CA_CERTS: tls.cert };
+    const cwd = services.folder;
+    await seckill(['migrate'], { env: { ...env, ...trusting }, cwd, reject: true });
+    const own = { ...bareEnv, PM2_HOME: newFolder(), PM2_DISCRETE_MODE: '1', PM2_DISABLE_VERSION_CHECK: '1' };
+    const pm2 = (args, more = {}) =>
+      execa(join(checkout, 'node_modules/.bin/pm2'), args, {
+        cwd,
+        env: { ...own, ...env, ...more },
+        extendEnv: false,
+      });
+    running.push({ kill: () => pm2(['kill']) });
+    const servers = [join(checkout, 'ecosystem.config.cjs'), '--only', 'seckill-server'];
+    const readiness = async () =>
+      (await clientOf(`http://${LOOPBACK}:${env.PORT}`).get('/readyz', { connection: 'close' })).body;
+
+    await pm2(['start', ...servers]);
+    expect(await readiness()).to.include({ mysql: false, rabbitmq: false });
+    await pm2(['reload', ...servers], trusting);
+    await eventually(async () => expect(await readiness()).to.include({ mysql: true, rabbitmq: true }));
+  });
 
   const forms = {
     'one Redis': startSingleRedis,
