@@ -106,7 +106,8 @@ describe('Services that are set up with care, or without', () => {
         const doctor = await seckill(['doctor'], { env: site.env, cwd: newFolder() });
         expect(doctor.exitCode, doctor.all).to.equal(0);
         const evidence = await runRound(site, 1, { run: ({ rush }) => rush() }, { challenge: true });
-        expect(problemsIn(evidence)).to.eql([]);
+        // How fast it went says nothing of privileges.
+        expect(problemsIn(evidence).filter((problem) => !/^(slow|late):/.test(problem))).to.eql([]);
         // Some calls are only hints, whose failure no buyer would see.
         for (const node of cluster?.nodes ?? [redis]) {
           const denials = (await node.call('ACL', 'LOG')).map((entry) => entry.join(' '));

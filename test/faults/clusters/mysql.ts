@@ -19,6 +19,7 @@ export async function startMysql(folder, password = newSecret()) {
     const connection = await createConnection({
       uri: url.replace('/seckill?', '/?'),
       multipleStatements: true,
+      ssl: { rejectUnauthorized: false },
     });
     return (await connection.query(sql, values).finally(() => connection.end()))[0];
   }
