@@ -41,7 +41,14 @@ export function SignIn({ refusal, onSubmit }: Props): VNode {
             onInput={(event) => setKey(event.currentTarget.value)}
           />
         </label>
-        {!busy && <RefusalNotice refusal={refusal} />}
+        {!busy &&
+          (refusal?.code === 'forbidden' ? (
+            <p class="notice bad" role="alert">
+              {t.signIn.monitor}
+            </p>
+          ) : (
+            <RefusalNotice refusal={refusal} />
+          ))}
         <button type="submit" class="button primary" disabled={busy}>
           {t.signIn.submit}
         </button>

@@ -12,6 +12,8 @@ import { labelOf, useText } from './text.ts';
 
 export type Explain = {
   fault: (fault: Fault) => string;
+  /** With the name of its field, for where it does not stand beside that. */
+  namedFault: (fault: Fault) => string;
   sheetFault: (fault: PreloadReport['faults'][number]) => string;
   refusal: (refusal: Refusal) => string;
 };
@@ -26,15 +28,16 @@ export function useExplain(): Explain {
   // A server of a later release may know faults that this page does not.
   const fault = (one: Fault): string =>
     one.code in wording ? wordsFor(wording, one) : wording.bad_value({});
-  const named = (one: Fault): string =>
+  const namedFault = (one: Fault): string =>
     one.field === null ? fault(one) : t.common.inField(labelOf(t.fields, one.field), fault(one));
   const sentences: Record<string, string> = t.refusals;
   return {
     fault,
+    namedFault,
     sheetFault: ({ code, params }) =>
       code in sheetWording
         ? sheetWordsFor(sheetWording, code as SheetFaultCode, params)
         : fault({ field: null, code: code as FaultCode, params }),
-    refusal: ({ code, faults }) => faults.map(named).join(' ') || (sentences[code] ?? t.common.refused),
+    refusal: ({ code, faults }) => faults.map(namedFault).join(' ') || (sentences[code] ?? t.common.refused),
   };
 }

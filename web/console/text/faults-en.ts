@@ -14,7 +14,13 @@ export const faultsEn = (format: Format): Wording => ({
       ? `must be at most ${format.money(bound.maximum, bound.currency)}`
       : english.too_big(bound),
   no_such: () => 'Nothing has this id.',
+  id_taken: () => 'this id is already in use',
   role_may_not: () => 'Your role may not do this.',
+  people_wait: ({ waiting }) =>
+    `cannot be turned off while ${waiting === 1 ? 'someone is' : `${format.count(waiting)} people are`} waiting. ` +
+    'Leave it on, or call the sale off, which ends it and dismisses them',
+  lowers_live_stock: ({ units }) =>
+    `takes ${format.count(units)} ${units === 1 ? 'unit' : 'units'} from a sale that is on now`,
   less_than_shares: () => 'is too little to give every share the smallest coin',
   overlaps: ({ startsAt, endsAt }) => `overlaps the envelope of ${format.span(startsAt, endsAt)}`,
   over_budget: ({ leftMinor, currency }) => `only ${format.money(leftMinor, currency)} of the budget is left`,

@@ -68,7 +68,7 @@ export function faultsZh(format: Format): Wording {
     attempts_used: ({ maxAttempts }) => `取消或超时的订单已达 ${maxAttempts} 次上限。`,
     called_off: () => '本场已取消，不能再修改。',
     people_wait: ({ waiting }) =>
-      `还有 ${format.count(waiting)} 人在候补，不能关闭；如需清空候补，请取消本场`,
+      `还有 ${format.count(waiting)} 人在候补，不能关闭。请保持开启，或取消本场（秒杀随即结束，候补全部清退）`,
     too_far_ahead: ({ seconds }) => `最多只能延到 ${seconds / 60} 分钟之后`,
     extended_before: ({ payBy }) => `订单已延期过，截止到 ${format.time(payBy)}。`,
     reported_before: ({ chargedMinor, currency }) =>
@@ -78,7 +78,7 @@ export function faultsZh(format: Format): Wording {
 
     lowers_live_stock: ({ units }) => `将从正在进行的秒杀中减少 ${format.count(units)} 件`,
     shortens_live_sale: () => '将缩短正在进行的秒杀',
-    in_the_past: () => '是过去的时间',
+    in_the_past: () => '这个时间已经过去',
 
     less_than_shares: () => '金额太小，不够每份至少一个最小货币单位',
     ends_too_soon: () => '必须晚于开始时间，且不能是过去的时间',
@@ -93,6 +93,6 @@ export function faultsZh(format: Format): Wording {
       `不能少于红包已占用的 ${format.money(committedMinor, currency)}`,
     fixed_by_envelopes: () => '已有红包占用或发出了金额，不能再修改',
     members_by_operator: () => '本活动的成员由运营人员指定。',
-    id_taken: () => '此编号已被使用。',
+    id_taken: () => '此编号已被使用',
   };
 }
