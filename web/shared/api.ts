@@ -2,7 +2,7 @@ import type { Page, Problem } from '../../core/api/fields.ts';
 import type { Fault } from '../../core/fault.ts';
 import { Refusal, refusalStatuses } from '../../core/refusal.ts';
 
-export type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 export type CallOptions = {
   /** Sent as JSON, unless it is a file. */

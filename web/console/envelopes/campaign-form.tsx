@@ -1,82 +1,102 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { AdminCampaign } from '../../../core/api/campaigns.ts';
-import { Refusal } from '../../../core/refusal.ts';
+import { type Format, useFormat } from '../../shared/format.ts';
+import { create, useEdit } from '../edit.ts';
 import { useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
 import { timeZoneChoices } from '../parts/control.tsx';
-import { currencyField, type Values } from '../parts/form-values.ts';
+import type { FormProps } from '../parts/form.tsx';
+import { currencyField, type Field, type Values } from '../parts/form-values.ts';
 import { Await } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
-import { useText } from '../text/text.ts';
+import { type Text, useText } from '../text/text.ts';
 
 const DEFAULTS = { dailyLimit: 3, noticeSeconds: 60, openSeconds: 15, enrolment: 'self' };
 
-function CampaignForm({ campaign }: { campaign?: AdminCampaign }): VNode {
+/** A campaign may be stored without a currency. None is guessed for it, as that would decide what its budget is worth. */
+function moneyFields(t: Text, format: Format, locked: boolean, campaign?: AdminCampaign): Field[] {
+  const text = t.campaignForm;
+  const budget: Field = { name: 'budgetMinor', kind: 'money', hint: text.budget };
+  const currency: Field = { ...currencyField(locked), hint: locked ? text.locked : text.currency };
+  if (campaign?.currency !== null) return [budget, currency];
+  const { budgetMinor } = campaign;
+  return [
+    budgetMinor === null ? budget : { ...budget, hint: text.bareBudget(format.count(budgetMinor)) },
+    {
+      ...currency,
+      required: budgetMinor !== null,
+      choices: [['', text.noCurrency], ...(currency.choices ?? [])],
+    },
+  ];
+}
+
+function useGroups(campaign?: AdminCampaign): FormProps['groups'] {
+  const t = useText();
+  const format = useFormat();
+  const text = t.campaignForm;
+  const locked = campaign !== undefined && campaign.committedMinor > 0;
+  return [
+    {
+      title: t.kinds.campaign,
+      about: t.campaigns.about,
+      fields: [
+        { name: 'title', kind: 'text', required: true },
+        !campaign && { name: 'id', kind: 'id', required: true, hint: t.form.id },
+        ...moneyFields(t, format, locked, campaign),
+      ],
+    },
+    {
+      title: text.rules,
+      fields: [
+        { name: 'enrolment', kind: 'choice', choices: Object.entries(t.enrolments) },
+        { name: 'dailyLimit', kind: 'count', required: true },
+        { name: 'noticeSeconds', kind: 'count', required: true, hint: text.notice },
+        { name: 'openSeconds', kind: 'count', required: true },
+        {
+          name: 'timeZone',
+          kind: 'choice',
+          locked,
+          choices: timeZoneChoices(campaign?.timeZone ?? timeZone()),
+          hint: locked ? text.locked : text.timeZone,
+        },
+      ],
+    },
+  ];
+}
+
+export function NewCampaign(): VNode {
   const t = useText();
   const { api } = useSession();
-  const text = t.campaignForm;
-
-  async function save(values: Values, changed: Values): Promise<AdminCampaign | Refusal> {
-    const path = `/api/admin/campaigns/${campaign?.id ?? values.id}`;
-    const stored = campaign && (await api.get<AdminCampaign>(path));
-    if (stored instanceof Refusal) return stored;
-    const body = {
-      ...(stored ?? values),
-      ...changed,
-      id: undefined,
-      currency: undefined,
-      committedMinor: undefined,
-    };
-    return api.call('PUT', path, { body });
-  }
-
+  const [initial] = useState<Values>({ ...DEFAULTS, timeZone: timeZone(), currency: t.common.usualCurrency });
   return (
     <RecordForm
       kind="campaigns"
-      id={campaign?.id}
-      title={campaign ? t.campaigns.edit : t.campaigns.create}
-      initial={{
-        ...DEFAULTS,
-        timeZone: timeZone(),
-        ...campaign,
-        currency: campaign?.currency ?? t.common.usualCurrency,
-      }}
-      save={save}
-      groups={[
-        {
-          title: t.kinds.campaign,
-          about: t.campaigns.about,
-          fields: [
-            { name: 'title', kind: 'text', required: true },
-            !campaign && { name: 'id', kind: 'id', required: true, hint: t.form.id },
-            { name: 'budgetMinor', kind: 'money', hint: text.budget },
-            { ...currencyField(Boolean(campaign?.currency)), hint: text.currency },
-          ],
-        },
-        {
-          title: text.rules,
-          fields: [
-            { name: 'enrolment', kind: 'choice', choices: Object.entries(t.enrolments) },
-            { name: 'dailyLimit', kind: 'count', required: true },
-            { name: 'noticeSeconds', kind: 'count', required: true, hint: text.notice },
-            { name: 'openSeconds', kind: 'count', required: true },
-            {
-              name: 'timeZone',
-              kind: 'choice',
-              choices: timeZoneChoices(campaign?.timeZone ?? timeZone()),
-              hint: text.timeZone,
-            },
-          ],
-        },
-      ]}
+      title={t.campaigns.create}
+      groups={useGroups()}
+      initial={initial}
+      save={({ id, ...values }) => create(api, `/api/admin/campaigns/${id}`, values)}
     />
   );
 }
 
-export const NewCampaign = (): VNode => <CampaignForm />;
+function CampaignEditor({ campaign }: { campaign: AdminCampaign }): VNode {
+  const t = useText();
+  const { seen, save } = useEdit('campaign', campaign);
+  return (
+    <RecordForm
+      kind="campaigns"
+      id={seen.id}
+      title={t.campaigns.edit}
+      groups={useGroups(seen)}
+      initial={seen}
+      save={(_values, changed) => save(changed)}
+    />
+  );
+}
 
 export function EditCampaign({ id }: { id: string }): VNode {
   const loaded = useResource<AdminCampaign>(`/api/admin/campaigns/${id}`);
-  return <Await loaded={loaded}>{(campaign) => <CampaignForm campaign={campaign} />}</Await>;
+  return <Await loaded={loaded}>{(campaign) => <CampaignEditor campaign={campaign} />}</Await>;
 }

@@ -8,20 +8,22 @@ import { ListTable } from '../parts/table.tsx';
 import { useMay } from '../session.ts';
 import { useText } from '../text/text.ts';
 
-/** What is committed, of how much. A campaign has no currency until its first envelope. */
-export function Budget({
-  campaign: { committedMinor, budgetMinor, currency },
-}: {
-  campaign: AdminCampaign;
-}): VNode {
+/** Such a budget could be worth anything, and the first envelope would settle what without anyone choosing. */
+export const needsCurrency = ({ budgetMinor, currency }: AdminCampaign): boolean =>
+  budgetMinor !== null && currency === null;
+
+/** What is committed, of how much. */
+export function Budget({ campaign }: { campaign: AdminCampaign }): VNode {
   const t = useText();
   const format = useFormat();
+  const { committedMinor, budgetMinor, currency } = campaign;
   const amount = (minor: number): string =>
     currency ? format.money(minor, currency) : t.common.minorUnits(format.count(minor));
   return (
     <>
       {currency ? amount(committedMinor) : 0}{' '}
-      <span class="muted">/ {budgetMinor === null ? t.campaigns.noBudget : amount(budgetMinor)}</span>
+      <span class="muted">/ {budgetMinor === null ? t.campaigns.noBudget : amount(budgetMinor)}</span>{' '}
+      {needsCurrency(campaign) && <span class="badge warn">{t.campaigns.noCurrency}</span>}
     </>
   );
 }

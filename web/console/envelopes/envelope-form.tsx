@@ -1,13 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AdminCampaign } from '../../../core/api/campaigns.ts';
+import { Link } from '../../shared/router.tsx';
 import { queryOfPage, useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
 import { currencyField } from '../parts/form-values.ts';
-import { Await } from '../parts/page.tsx';
+import { Await, PageHead } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
+import { needsCurrency } from './campaign-list.tsx';
 
 /** Whoever knows the id may claim, so it is 128 random bits. */
 const unguessableId = (): string =>
@@ -21,11 +23,21 @@ function EnvelopeForm({ campaign }: { campaign?: AdminCampaign }): VNode {
   const text = t.envelopeForm;
   // Chosen here and not by the server, so that trying again after a lost reply cannot pay out twice.
   const [id] = useState(unguessableId);
+  const [currency] = useState(campaign?.currency ?? t.common.usualCurrency);
+  if (campaign && needsCurrency(campaign)) {
+    return (
+      <PageHead title={text.inCampaign(campaign.title)} about={text.needsCurrency}>
+        <Link class="button small primary" href={`/admin/campaigns/${campaign.id}/edit`}>
+          {t.campaigns.edit}
+        </Link>
+      </PageHead>
+    );
+  }
   return (
     <RecordForm
       kind="envelopes"
       title={campaign ? text.inCampaign(campaign.title) : t.envelopes.create}
-      initial={{ currency: campaign?.currency ?? t.common.usualCurrency, split: 'random' }}
+      initial={{ currency, split: 'random' }}
       save={(values) =>
         api.call('PUT', `/api/admin/envelopes/${id}`, { body: { ...values, campaignId: campaign?.id } })
       }

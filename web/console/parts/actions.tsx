@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Refusal } from '../../../core/refusal.ts';
 import { useSession } from '../session.ts';
@@ -37,33 +37,50 @@ export function Action({ label, done, run, onDone }: ActionProps & { run: () => 
   );
 }
 
-type AskProps = ActionProps & {
-  title?: string;
+type DialogButtonProps = { label: string; children: (onClose: () => void) => VNode };
+
+/** Its dialog is made anew at each opening, so that it starts from what the page shows then. */
+export function DialogButton({ label, children }: DialogButtonProps): VNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="button small" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+        {label}
+      </button>
+      {open && children(() => setOpen(false))}
+    </>
+  );
+}
+
+type QuestionProps = Omit<ActionProps, 'label'> & {
+  title: string;
   about: string;
+  details?: ComponentChildren;
   fields?: Field[];
   initial?: Values;
   run: (values: Values) => Promise<unknown>;
+  onClose: () => void;
 };
 
-/** A button that first asks, in a dialog, for details or for a second thought. */
-export function Ask({
-  label,
-  title = label,
+/** A dialog that asks for details, or for a second thought, and then acts. */
+export function Question({
+  title,
   about,
+  details,
   fields = [],
   initial,
   done,
   run,
   onDone,
-}: AskProps): VNode {
+  onClose,
+}: QuestionProps): VNode {
   const t = useText();
   const { announce } = useSession();
-  const [open, setOpen] = useState(false);
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   const close = (): void => dialog.current?.close();
 
-  useLayoutEffect(() => dialog.current?.showModal(), [open]);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
 
   async function submit(values: Values): Promise<Refusal | undefined> {
     const answer = await run(values);
@@ -75,30 +92,29 @@ export function Ask({
   }
 
   return (
-    <>
-      <button type="button" class="button small" aria-haspopup="dialog" onClick={() => setOpen(true)}>
-        {label}
-      </button>
-      {open && (
-        <dialog
-          class="card"
-          ref={dialog}
-          aria-labelledby={id}
-          aria-describedby={`${id}-about`}
-          onClose={() => setOpen(false)}
-        >
-          <h2 id={id}>{title}</h2>
-          <p id={`${id}-about`} class="muted">
-            {about}
-          </p>
-          <Form groups={[{ fields }]} initial={initial} submitLabel={title} onSubmit={submit}>
-            <button type="button" class="button" onClick={close}>
-              {t.common.goBack}
-            </button>
-          </Form>
-        </dialog>
-      )}
-    </>
+    <dialog class="card" ref={dialog} aria-labelledby={id} aria-describedby={`${id}-about`} onClose={onClose}>
+      <h2 id={id}>{title}</h2>
+      <div id={`${id}-about`} class="lines">
+        <p class="muted">{about}</p>
+        {details}
+      </div>
+      <Form groups={[{ fields }]} initial={initial} submitLabel={title} onSubmit={submit}>
+        <button type="button" class="button" onClick={close}>
+          {t.common.goBack}
+        </button>
+      </Form>
+    </dialog>
+  );
+}
+
+type AskProps = Omit<QuestionProps, 'title' | 'onClose'> & { label: string; title?: string };
+
+/** A button that first asks a question. */
+export function Ask({ label, title = label, ...question }: AskProps): VNode {
+  return (
+    <DialogButton label={label}>
+      {(onClose) => <Question {...question} title={title} onClose={onClose} />}
+    </DialogButton>
   );
 }
 

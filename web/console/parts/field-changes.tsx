@@ -5,26 +5,36 @@ import { useResource } from '../load.ts';
 import { labelOf, useText } from '../text/text.ts';
 import { Time } from './values.tsx';
 
-type Props = Pick<Change, 'subject' | 'fields'>;
+type Props = Pick<Change, 'action' | 'subject' | 'fields'> & {
+  /** The subject's currency at the time, if it has been changed since. Null if it had none. */
+  currencyThen?: string | null;
+};
 
 /** Each field's old and new value, with money in major units and times in the operator's zone. */
-export function FieldChanges({ subject, fields }: Props): VNode {
+export function FieldChanges({ action, subject, fields, currencyThen }: Props): VNode {
   const t = useText();
   const format = useFormat();
   const entries = Object.entries(fields).filter(
-    ([, { from, to }]) => (from ?? (to === false ? null : to) ?? null) !== null,
+    ([, { to }]) => action !== 'create' || (to ?? false) !== false,
   );
+  const meaningsOfNull: Record<string, string> = {
+    payWithinSeconds: t.sales.noPayment,
+    maxAttempts: t.common.noLimit,
+    admitPerSecond: t.common.noLimit,
+    budgetMinor: t.common.noLimit,
+  };
   const [kind, id] = subject.split(':');
   // A change of price alone does not say in which currency.
-  const needsCurrency = !fields.currency && entries.some(([name]) => name.endsWith('Minor'));
+  const needsCurrency =
+    !fields.currency && currencyThen === undefined && entries.some(([name]) => name.endsWith('Minor'));
   const record = useResource<{ currency: string | null }>(
     needsCurrency ? `/api/admin/${kind}s/${id}` : undefined,
   );
 
   function show(name: string, side: 'from' | 'to'): ComponentChildren {
     const value = fields[name]?.[side] ?? null;
-    const currency = fields.currency?.[side] ?? record.value?.currency;
-    if (value === null) return t.common.none;
+    const currency = fields.currency ? fields.currency[side] : (currencyThen ?? record.value?.currency);
+    if (value === null) return meaningsOfNull[name] ?? t.common.none;
     if (typeof value === 'boolean') return value ? t.common.yes : t.common.no;
     if (typeof value === 'number') {
       if (!name.endsWith('Minor')) return format.count(value);
@@ -48,7 +58,7 @@ export function FieldChanges({ subject, fields }: Props): VNode {
       {entries.map(([name, { from }]) => (
         <li key={name}>
           <span class="muted">{labelOf(t.fields, name)}</span>{' '}
-          {(from ?? null) !== null && (
+          {((from ?? null) !== null || (action === 'update' && name in meaningsOfNull)) && (
             <>
               <del>{show(name, 'from')}</del> →{' '}
             </>

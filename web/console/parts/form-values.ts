@@ -20,11 +20,16 @@ export type Field = {
 export type Values = Partial<Record<FieldName, string | number | boolean | null>>;
 export type Texts = Partial<Record<FieldName, string>>;
 
-export function textsOf(fields: Field[], values: Values): Texts {
+/**
+ * An amount that was stored without a currency has no text until one is `chosen`. It then keeps its minor units, so
+ * 5000 reads 5000 in JPY and 50.00 in USD.
+ */
+export function textsOf(fields: Field[], values: Values, chosen: string | undefined): Texts {
+  const currency = values.currency ?? chosen;
   function textOf({ name, kind }: Field): string {
     const value = values[name];
     if (value === undefined || value === null || value === false) return '';
-    if (kind === 'money') return toMajor(Number(value), String(values.currency));
+    if (kind === 'money') return currency ? toMajor(Number(value), String(currency)) : '';
     if (kind === 'time') return wallTime(String(value));
     return value === true ? 'on' : String(value);
   }
@@ -38,7 +43,8 @@ function valueOf(
   t: Text,
 ): Values[FieldName] | Error {
   if (kind === 'flag') return text === 'on';
-  if (text === '') return required ? new Error(t.form.required) : undefined;
+  if (text === '')
+    return required ? new Error(kind === 'choice' ? t.form.choose : t.form.required) : undefined;
   switch (kind) {
     case 'id':
       return /^[a-z0-9][a-z0-9_-]{0,63}$/.test(text) ? text : new Error(t.form.id);
@@ -63,6 +69,8 @@ export function valuesOf(fields: Field[], texts: Texts, t: Text): { values: Valu
     if (value instanceof Error) faults[field.name] = value.message;
     else values[field.name] = value;
   }
+  if (!texts.currency && fields.some(({ name, kind }) => kind === 'money' && values[name] !== undefined))
+    faults.currency = t.form.choose;
   return { values, faults };
 }
 

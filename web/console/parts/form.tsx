@@ -2,10 +2,12 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
 import type { Fault } from '../../../core/fault.ts';
 import { Refusal } from '../../../core/refusal.ts';
+import { Outdated } from '../edit.ts';
 import { useExplain } from '../text/explain.ts';
 import { useText } from '../text/text.ts';
 import { Control } from './control.tsx';
-import { type Field, type Texts, textsOf, type Values, valuesOf } from './form-values.ts';
+import { type Field, type FieldName, type Texts, textsOf, type Values, valuesOf } from './form-values.ts';
+import { isRepeatedClick, OutdatedNotice } from './outdated-notice.tsx';
 import { RefusalNotice } from './page.tsx';
 
 const TYPES = { paragraph: 'textarea', time: 'datetime-local', flag: 'checkbox' } as const;
@@ -44,9 +46,10 @@ function FormField({ field, text, fault, onChange }: FieldProps): VNode {
 
 export type FormProps = {
   groups: { title?: string; about?: string; fields: (Field | false)[] }[];
+  /** If these change, the fields that the operator has not touched follow. */
   initial?: Values;
   submitLabel: string;
-  /** `changed` has only what the operator touched, so that saving does not undo a colleague's edit. */
+  /** `changed` has only what the operator touched, so that saving does not undo a colleague's edit. Emptied is null. */
   onSubmit: (values: Values, changed: Values) => Promise<unknown>;
   /** The way out, beside the submit button. */
   children: ComponentChildren;
@@ -57,10 +60,14 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
   const explain = useExplain();
   const element = useRef<HTMLFormElement>(null);
   const all = groups.flatMap((group) => group.fields).filter((field) => field !== false);
-  const [original] = useState(() => textsOf(all, initial));
-  const [texts, setTexts] = useState(original);
+  const [typed, setTyped] = useState<Texts>({});
+  const original = textsOf(all, initial, typed.currency);
+  const texts = { ...original, ...typed };
   const [outcome, setOutcome] = useState<{ faults: Texts; refusal?: Refusal; busy?: true }>({ faults: {} });
-  const fields = all.filter(({ unless }) => !(unless && texts[unless]));
+  const fields = all
+    .filter(({ unless }) => !(unless && texts[unless]))
+    // A field that became locked after it was typed in must stay open, or the change could not be taken back.
+    .map((field) => (field.name in typed ? { ...field, locked: false } : field));
 
   useEffect(() => element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(), [outcome]);
 
@@ -70,15 +77,18 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
     const { values, faults } = valuesOf(fields, texts, t);
     if (Object.keys(faults).length > 0) return setOutcome({ faults });
 
-    const touched = (name: keyof Texts): boolean => texts[name] !== original[name];
+    const touched = (name: FieldName): boolean => texts[name] !== original[name];
     const changed = fields.filter(
       ({ name, kind, unless }) =>
         touched(name) || (kind === 'money' && touched('currency')) || (unless && touched(unless)),
     );
+    // What was typed and then put back is no change, and must not become one if `initial` moves on.
+    const kept = fields.flatMap(({ name, unless }) => (touched(name) ? [name, unless ?? name] : []));
+    setTyped(Object.fromEntries(kept.map((name) => [name, texts[name]])));
     setOutcome({ faults: {}, busy: true });
     const answer = await onSubmit(
       values,
-      Object.fromEntries(changed.map(({ name }) => [name, values[name]])),
+      Object.fromEntries(changed.map(({ name }) => [name, values[name] ?? null])),
     );
     if (!(answer instanceof Refusal)) return setOutcome({ faults: {} });
     const isBeside = ({ field }: Fault): boolean =>
@@ -91,6 +101,7 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
     });
   }
 
+  const outdated = outcome.refusal instanceof Outdated && outcome.refusal;
   return (
     <form class="form" ref={element} noValidate onSubmit={submit}>
       {groups.map(({ title, about, fields: own }) => (
@@ -103,24 +114,29 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
           )}
           <div class="fields">
             {fields
-              .filter((field) => own.includes(field))
+              .filter((field) => own.some((one) => one && one.name === field.name))
               .map((field) => (
                 <FormField
                   key={field.name}
                   field={field}
                   text={texts[field.name] ?? ''}
                   fault={outcome.faults[field.name]}
-                  onChange={(text) => setTexts((last) => ({ ...last, [field.name]: text }))}
+                  onChange={(text) => setTyped((last) => ({ ...last, [field.name]: text }))}
                 />
               ))}
           </div>
         </section>
       ))}
-      <RefusalNotice refusal={outcome.refusal} />
+      {outdated ? <OutdatedNotice outdated={outdated} /> : <RefusalNotice refusal={outcome.refusal} />}
       <div class="actions">
         {children}
-        <button type="submit" class="button primary" aria-disabled={outcome.busy}>
-          {submitLabel}
+        <button
+          type="submit"
+          class="button primary"
+          aria-disabled={outcome.busy}
+          onClick={(event) => outdated && isRepeatedClick(event) && event.preventDefault()}
+        >
+          {outdated ? t.form.anyway(submitLabel) : submitLabel}
         </button>
       </div>
     </form>

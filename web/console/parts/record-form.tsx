@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { Refusal, refuse } from '../../../core/refusal.ts';
+import { Refusal } from '../../../core/refusal.ts';
 import { Link, navigate } from '../../shared/router.tsx';
 import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
@@ -18,16 +18,10 @@ type Props = Pick<FormProps, 'groups' | 'initial'> & {
 /** The page that creates or edits a sale, an envelope or a campaign, and then shows it. */
 export function RecordForm({ title, kind, id, save, ...form }: Props): VNode {
   const t = useText();
-  const { api, announce } = useSession();
+  const { announce } = useSession();
   const back = id ? `/admin/${kind}/${id}` : `/admin/${kind}`;
 
   async function submit(values: Values, changed: Values): Promise<Refusal | undefined> {
-    // PUT replaces, so a new record must not take an id that is in use.
-    if (!id && values.id) {
-      const existing = await api.get(`/api/admin/${kind}/${values.id}`);
-      if (!(existing instanceof Refusal)) return refuse('conflict', 'id', 'id_taken');
-      if (existing.code !== 'not_found') return existing;
-    }
     const saved = await save(values, changed);
     if (saved instanceof Refusal) return saved;
     announce(t.common.saved);

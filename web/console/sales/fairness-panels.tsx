@@ -14,7 +14,7 @@ export function DrawPanel({ sale }: { sale: AdminSale }): VNode {
   const format = useFormat();
   const loaded = useResource<Draw>(`/api/sales/${sale.id}/draw`);
   // A draw lists every entry, so it is asked for again only while it is due.
-  const isDue = sale.state === 'ended' && !loaded.value?.seed;
+  const isDue = sale.state === 'ended' && !sale.calledOff && !loaded.value?.seed;
   useEffect(() => {
     const timer = isDue ? setInterval(loaded.reload, REFRESH_MS) : undefined;
     return () => clearInterval(timer);
@@ -26,7 +26,7 @@ export function DrawPanel({ sale }: { sale: AdminSale }): VNode {
         {({ commitment, seed, entries }) => (
           <Facts
             facts={[
-              [t.common.state, seed ? t.draw.done : t.draw.atEnd],
+              [t.common.state, seed ? t.draw.done : sale.calledOff ? t.states.called_off : t.draw.atEnd],
               [t.draw.entries, entries && format.count(entries.length)],
               [t.draw.commitment, <code>{commitment}</code>],
               [t.draw.seed, seed && <code>{seed}</code>],

@@ -1,31 +1,60 @@
 import type { VNode } from 'preact';
-import type { LiveSale } from '../../../core/api/sales.ts';
+import type { AdminSale, LiveSale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link, navigate } from '../../shared/router.tsx';
-import { Action, Ask } from '../parts/actions.tsx';
+import { useEdit } from '../edit.ts';
+import { Action, Ask, DialogButton, Question } from '../parts/actions.tsx';
 import { useTime } from '../parts/values.tsx';
 import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
-import { amendSale } from './amend-sale.ts';
+import { CallOff } from './call-off.tsx';
 
-export function SaleActions({
-  live: { sale, admitted },
-  onDone,
-}: {
-  live: LiveSale;
-  onDone: () => void;
-}): VNode {
-  const t = useText();
+type DialogProps = { sale: AdminSale; onDone: () => void; onClose: () => void };
+
+function AddStock({ sale, ...handlers }: DialogProps): VNode {
+  const text = useText().saleActions;
   const format = useFormat();
+  const { seen, save } = useEdit('sale', sale);
+  return (
+    <Question
+      {...handlers}
+      title={text.addStock}
+      about={text.addStockAbout(format.count(seen.stock))}
+      fields={[{ name: 'units', kind: 'count', required: true }]}
+      done={text.addStockDone}
+      run={({ units }) => save({ stock: seen.stock + Number(units) })}
+    />
+  );
+}
+
+function Extend({ sale, ...handlers }: DialogProps): VNode {
+  const text = useText().saleActions;
   const time = useTime();
+  const { seen, save } = useEdit('sale', sale);
+  return (
+    <Question
+      {...handlers}
+      title={text.extend}
+      about={text.extendAbout(time(seen.endsAt))}
+      fields={[{ name: 'minutes', kind: 'count', required: true }]}
+      initial={{ minutes: 30 }}
+      done={text.extendDone}
+      run={({ minutes }) => save({ endsAt: new Date(Date.parse(seen.endsAt) + Number(minutes) * 60_000) })}
+    />
+  );
+}
+
+export function SaleActions({ live, onDone }: { live: LiveSale; onDone: () => void }): VNode {
+  const t = useText();
   const { api } = useSession();
+  const { sale, admitted } = live;
   const text = t.saleActions;
   const path = `/api/admin/sales/${sale.id}`;
   const toggle = sale.paused ? 'resume' : 'pause';
 
   return (
     <>
-      {sale.state !== 'ended' && (
+      {sale.state !== 'ended' && !sale.calledOff && (
         <>
           <Action
             label={text[toggle]}
@@ -33,32 +62,20 @@ export function SaleActions({
             run={() => api.call('POST', `${path}/${toggle}`)}
             onDone={onDone}
           />
-          <Ask
-            label={text.addStock}
-            about={text.addStockAbout(format.count(sale.stock))}
-            fields={[{ name: 'units', kind: 'count', required: true }]}
-            done={text.addStockDone}
-            run={({ units }) => amendSale(api, sale.id, ({ stock }) => ({ stock: stock + Number(units) }))}
-            onDone={onDone}
-          />
-          <Ask
-            label={text.extend}
-            about={text.extendAbout(time(sale.endsAt))}
-            fields={[{ name: 'minutes', kind: 'count', required: true }]}
-            initial={{ minutes: 30 }}
-            done={text.extendDone}
-            run={({ minutes }) =>
-              amendSale(api, sale.id, ({ endsAt }) => ({
-                endsAt: new Date(Date.parse(endsAt) + Number(minutes) * 60_000).toJSON(),
-              }))
-            }
-            onDone={onDone}
-          />
+          <DialogButton label={text.addStock}>
+            {(onClose) => <AddStock sale={sale} onDone={onDone} onClose={onClose} />}
+          </DialogButton>
+          <DialogButton label={text.extend}>
+            {(onClose) => <Extend sale={sale} onDone={onDone} onClose={onClose} />}
+          </DialogButton>
         </>
       )}
-      <Link class="button small" href={`/admin/sales/${sale.id}/edit`}>
-        {t.common.edit}
-      </Link>
+      {!sale.calledOff && (
+        <Link class="button small" href={`/admin/sales/${sale.id}/edit`}>
+          {t.common.edit}
+        </Link>
+      )}
+      <CallOff live={live} onDone={onDone} />
       {(sale.rehearsal || sale.sold + admitted === 0) && (
         <Ask
           label={text.delete}

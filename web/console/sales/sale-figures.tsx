@@ -61,6 +61,7 @@ export function Totals({ live }: { live: LiveSale }): VNode {
 export function Terms({ sale }: { sale: AdminSale }): VNode {
   const t = useText();
   const { count, money } = useFormat();
+  const payWithin = sale.payWithinSeconds ? count(sale.payWithinSeconds) : t.sales.noPayment;
   return (
     <Panel title={t.common.terms}>
       <Facts
@@ -76,10 +77,8 @@ export function Terms({ sale }: { sale: AdminSale }): VNode {
           [t.fields.endsAt, <Time at={sale.endsAt} />],
           [t.fields.mode, t.modes[sale.mode]],
           [t.fields.maxPerBuyer, count(sale.maxPerBuyer)],
-          [
-            t.fields.payWithinSeconds,
-            sale.payWithinSeconds ? count(sale.payWithinSeconds) : t.sales.noPayment,
-          ],
+          [t.fields.maxAttempts, sale.maxAttempts === null ? t.common.noLimit : count(sale.maxAttempts)],
+          [t.fields.payWithinSeconds, sale.payWithinByDefault ? t.sales.byDefault(payWithin) : payWithin],
           [t.fields.admitPerSecond, sale.admitPerSecond && count(sale.admitPerSecond)],
         ]}
       />

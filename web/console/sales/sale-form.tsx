@@ -1,14 +1,16 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { AdminSale } from '../../../core/api/sales.ts';
+import { DEFAULT_MAX_ATTEMPTS } from '../../../core/drop.ts';
+import { create, useEdit } from '../edit.ts';
 import { useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
 import type { FormProps } from '../parts/form.tsx';
 import { currencyField, type Values } from '../parts/form-values.ts';
-import { Await } from '../parts/page.tsx';
+import { Await, PageHead } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
 import { type Text, useText } from '../text/text.ts';
-import { amendSale } from './amend-sale.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -63,6 +65,7 @@ function groupsOf(t: Text, sale?: AdminSale): FormProps['groups'] {
         { name: 'mode', kind: 'choice', choices: Object.entries(t.modes), locked, hint: text.mode },
         { name: 'groupId', kind: 'id', locked, hint: text.groupId },
         { name: 'admitPerSecond', kind: 'count', hint: text.admitPerSecond },
+        { name: 'maxAttempts', kind: 'count', hint: text.maxAttempts },
         { name: 'waitlist', kind: 'flag', hint: text.waitlist },
         { name: 'challenge', kind: 'flag', hint: text.challenge },
       ],
@@ -70,47 +73,73 @@ function groupsOf(t: Text, sale?: AdminSale): FormProps['groups'] {
   ];
 }
 
-/** The API says "no payment window" with a null. */
-const bodyOf = ({ id: _id, noPayment, ...values }: Values): Values =>
-  noPayment ? { ...values, payWithinSeconds: null } : values;
+/** The API says "no payment" and "no limit" with a null. A window that is left out follows the price. */
+const newSaleOf = ({ id: _id, noPayment, ...values }: Values): Values => ({
+  ...values,
+  maxAttempts: values.maxAttempts ?? null,
+  payWithinSeconds: noPayment ? null : values.payWithinSeconds,
+});
 
 export function NewSale(): VNode {
   const t = useText();
   const { api } = useSession();
-  const nextHour = new Date().setMinutes(60, 0, 0);
-  const initial = {
-    currency: t.common.usualCurrency,
-    maxPerBuyer: 1,
-    mode: 'first_come',
-    startsAt: new Date(nextHour).toISOString(),
-    endsAt: new Date(nextHour + HOUR_MS).toISOString(),
-  };
+  const [initial] = useState((): Values => {
+    const nextHour = new Date().setMinutes(60, 0, 0);
+    return {
+      currency: t.common.usualCurrency,
+      maxPerBuyer: 1,
+      maxAttempts: DEFAULT_MAX_ATTEMPTS,
+      mode: 'first_come',
+      startsAt: new Date(nextHour).toISOString(),
+      endsAt: new Date(nextHour + HOUR_MS).toISOString(),
+    };
+  });
   return (
     <RecordForm
       kind="sales"
       title={t.sales.create}
       groups={groupsOf(t)}
       initial={initial}
-      save={(values) => api.call('PUT', `/api/admin/sales/${values.id}`, { body: bodyOf(values) })}
+      save={(values) => create(api, `/api/admin/sales/${values.id}`, newSaleOf(values))}
+    />
+  );
+}
+
+/** A window that nobody chose shows as neither, whatever it comes to at the present price. */
+const formValuesOf = (sale: AdminSale): Values =>
+  sale.payWithinByDefault
+    ? { ...sale, payWithinSeconds: null }
+    : { ...sale, noPayment: sale.payWithinSeconds === null };
+
+function patchOf({ noPayment, payWithinSeconds, ...changed }: Values, seen: AdminSale): Values {
+  if (noPayment === undefined && payWithinSeconds === undefined) return changed;
+  const isChosen = Boolean(noPayment) || payWithinSeconds !== null;
+  // Null would choose "no payment". The default is asked for beside the window that was shown.
+  return isChosen
+    ? { ...changed, payWithinByDefault: false, payWithinSeconds: payWithinSeconds ?? null }
+    : { ...changed, payWithinByDefault: true, payWithinSeconds: seen.payWithinSeconds };
+}
+
+function SaleEditor({ sale }: { sale: AdminSale }): VNode {
+  const t = useText();
+  const { seen, save } = useEdit('sale', sale);
+  if (seen.calledOff)
+    return (
+      <PageHead title={seen.title} about={t.callOff.final} back={[`/admin/sales/${seen.id}`, seen.id]} />
+    );
+  return (
+    <RecordForm
+      kind="sales"
+      id={seen.id}
+      title={t.sales.edit}
+      groups={groupsOf(t, seen)}
+      initial={formValuesOf(seen)}
+      save={(_values, changed) => save(patchOf(changed, seen))}
     />
   );
 }
 
 export function EditSale({ id }: { id: string }): VNode {
-  const t = useText();
-  const { api } = useSession();
-  return (
-    <Await loaded={useResource<AdminSale>(`/api/admin/sales/${id}`)}>
-      {(sale) => (
-        <RecordForm
-          kind="sales"
-          id={id}
-          title={t.sales.edit}
-          groups={groupsOf(t, sale)}
-          initial={{ ...sale, noPayment: sale.payWithinSeconds === null }}
-          save={(_values, changed) => amendSale(api, id, () => bodyOf(changed))}
-        />
-      )}
-    </Await>
-  );
+  const loaded = useResource<AdminSale>(`/api/admin/sales/${id}`);
+  return <Await loaded={loaded}>{(sale) => <SaleEditor sale={sale} />}</Await>;
 }

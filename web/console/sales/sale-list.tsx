@@ -6,10 +6,10 @@ import { queryOfPage, useList, withQuery } from '../load.ts';
 import { Filters } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
-import { Badge, Time } from '../parts/values.tsx';
+import { Time } from '../parts/values.tsx';
 import { useMay } from '../session.ts';
 import { stateChoices, useText } from '../text/text.ts';
-import { SaleTags, StockMeter } from './sale-summary.tsx';
+import { SaleBadge, SaleTags, StockMeter } from './sale-summary.tsx';
 
 const STATES: SaleState[] = ['open', 'paused', 'sold_out', 'upcoming', 'ended'];
 const REFRESH_MS = 5000;
@@ -58,7 +58,7 @@ export function SaleList(): VNode {
             ),
             'wide',
           ],
-          [t.common.state, (sale) => <Badge state={sale.state} />],
+          [t.common.state, (sale) => <SaleBadge sale={sale} />],
           [t.fields.priceMinor, (sale) => format.money(sale.priceMinor, sale.currency), 'number'],
           [
             t.live.sold,

@@ -4,14 +4,13 @@ import { durationOf } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
 import { useResource, withQuery } from '../load.ts';
 import { Await, PageHead } from '../parts/page.tsx';
-import { Badge } from '../parts/values.tsx';
 import { useMay } from '../session.ts';
 import { type Text, useText } from '../text/text.ts';
 import { DrawPanel, SizesPanel } from './fairness-panels.tsx';
 import { LiveCharts } from './live-charts.tsx';
 import { SaleActions } from './sale-actions.tsx';
 import { Figures, Terms, Totals } from './sale-figures.tsx';
-import { SaleTags } from './sale-summary.tsx';
+import { SaleBadge, SaleTags } from './sale-summary.tsx';
 
 const REFRESH_MS = 1000;
 
@@ -54,7 +53,7 @@ function LiveView({ live, reload }: { live: LiveSale; reload: () => void }): VNo
   const isPublic = !sale.visibleAt || Date.parse(sale.visibleAt) <= Date.parse(live.at);
   const about = (
     <>
-      <Badge state={sale.state} /> {countdown(t, live)}
+      <SaleBadge sale={sale} /> {countdown(t, live)}
       <code>{sale.id}</code>
       <SaleTags sale={sale} />
     </>
@@ -65,6 +64,7 @@ function LiveView({ live, reload }: { live: LiveSale; reload: () => void }): VNo
         {may('write', 'sales') && <SaleActions live={live} onDone={reload} />}
       </PageHead>
       <RelatedPages id={sale.id} isPublic={isPublic} />
+      {sale.calledOff && <p class="notice">{t.callOff.final}</p>}
       <Figures live={live} />
       <LiveCharts live={live} />
       <div class="panels">

@@ -1,7 +1,11 @@
 import type { VNode } from 'preact';
 import type { AdminSale } from '../../../core/api/sales.ts';
-import { Meter } from '../parts/values.tsx';
+import { Badge, Meter } from '../parts/values.tsx';
 import { useText } from '../text/text.ts';
+
+export function SaleBadge({ sale }: { sale: AdminSale }): VNode {
+  return <Badge state={sale.calledOff ? 'called_off' : sale.state} />;
+}
 
 /** Where the stock is: settled for good, held until paid for, or on its way to the ledger. */
 export function StockMeter({ sale }: { sale: AdminSale }): VNode {

@@ -1,14 +1,44 @@
 import type { VNode } from 'preact';
 import type { PreloadReport } from '../../../core/api/preload.ts';
+import type { Fault } from '../../../core/fault.ts';
 import { FieldChanges } from '../parts/field-changes.tsx';
 import { Table } from '../parts/table.tsx';
 import { Badge, Reference } from '../parts/values.tsx';
 import { useExplain } from '../text/explain.ts';
 import { useText } from '../text/text.ts';
 
+type Row = PreloadReport['sales'][number];
+
+/** Few enough to keep the Apply button in view. The table has them all. */
+const ROWS_IN_SUMMARY = 5;
+
+function useWarnings(): (row: Row) => string[] {
+  const explain = useExplain();
+  return ({ warnings }) => warnings.map((warning) => explain.namedFault(warning as Fault));
+}
+
+export function WarningSummary({ report }: { report: PreloadReport }): VNode | null {
+  const t = useText();
+  const warningsOf = useWarnings();
+  const rows = report.sales.filter(({ warnings }) => warnings.length > 0);
+  if (rows.length === 0) return null;
+  return (
+    <div class="notice warn lines">
+      <strong>{t.upload.warnings(rows.length)}</strong>
+      {rows.slice(0, ROWS_IN_SUMMARY).map((row) => (
+        <p key={row.id}>
+          <strong>{t.upload.inRow(row.row, row.id)}</strong> {warningsOf(row).join(' ')}
+        </p>
+      ))}
+      {rows.length > ROWS_IN_SUMMARY && <p>{t.upload.moreWarnings(rows.length - ROWS_IN_SUMMARY)}</p>}
+    </div>
+  );
+}
+
 export function UploadReport({ report }: { report: PreloadReport }): VNode {
   const t = useText();
   const explain = useExplain();
+  const warningsOf = useWarnings();
   const { applied, sales, faults } = report;
   if (faults.length > 0) {
     return (
@@ -23,10 +53,10 @@ export function UploadReport({ report }: { report: PreloadReport }): VNode {
       />
     );
   }
-  // What will change comes first, so that it cannot hide behind thousands of rows that will not.
-  const ordered = ['update', 'create', 'unchanged'].flatMap((action) =>
-    sales.filter((sale) => sale.action === action),
-  );
+  // Warnings and changes come first, so that they cannot hide behind thousands of rows that have none.
+  const rank = ({ action, warnings }: Row): number =>
+    warnings.length > 0 ? -1 : ['update', 'create', 'unchanged'].indexOf(action);
+  const ordered = [...sales].sort((a, b) => rank(a) - rank(b));
   return (
     <Table
       items={ordered}
@@ -37,7 +67,16 @@ export function UploadReport({ report }: { report: PreloadReport }): VNode {
         [t.common.action, ({ action }) => <Badge state={action} />],
         [
           t.common.changes,
-          ({ id, fields }) => <FieldChanges subject={`sale:${id}`} fields={fields} />,
+          (row) => (
+            <>
+              {warningsOf(row).map((warning) => (
+                <p key={warning} class="notice warn">
+                  {warning}
+                </p>
+              ))}
+              <FieldChanges action={row.action} subject={`sale:${row.id}`} fields={row.fields} />
+            </>
+          ),
           'wide',
         ],
       ]}

@@ -5,10 +5,11 @@ import { Refusal } from '../../../core/refusal.ts';
 import { withQuery } from '../load.ts';
 import { timeZone } from '../local-time.ts';
 import { Control, timeZoneChoices } from '../parts/control.tsx';
+import { isRepeatedClick } from '../parts/outdated-notice.tsx';
 import { PageHead, RefusalNotice } from '../parts/page.tsx';
 import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
-import { UploadReport } from './upload-report.tsx';
+import { UploadReport, WarningSummary } from './upload-report.tsx';
 
 const TIMEOUT_MS = 120_000;
 
@@ -24,34 +25,45 @@ function Verdict({ report, onApply }: { report: PreloadReport; onApply: () => vo
   if (report.faults.length > 0) return <p class="notice bad">{t.upload.faults(report.faults.length)}</p>;
   if (report.applied) return <p class="notice good">{t.upload.applied(...counts)}</p>;
   return (
-    <div class="notice info spread">
-      {t.upload.preview(...counts)}
-      {count('unchanged') < report.sales.length && (
-        <button type="button" class="button small primary" onClick={onApply}>
-          {t.upload.apply}
-        </button>
-      )}
-    </div>
+    <>
+      {report.outdated && <p class="notice bad">{t.upload.outdated}</p>}
+      <WarningSummary report={report} />
+      <div class="notice info spread">
+        {t.upload.preview(...counts)}
+        {count('unchanged') < report.sales.length && (
+          <button
+            type="button"
+            class="button small primary"
+            onClick={(event) => isRepeatedClick(event) || onApply()}
+          >
+            {t.upload.apply}
+          </button>
+        )}
+      </div>
+    </>
   );
 }
+
+/** `expect` is the fingerprint of the preview to apply. Without it, the file is only previewed. */
+type Job = { file?: File; timeZone: string; encoding: string; expect?: string };
 
 export function Upload(): VNode {
   const t = useText();
   const { api } = useSession();
-  const [job, setJob] = useState<{ file?: File; timeZone: string; encoding: string; dryRun: boolean }>({
-    timeZone: timeZone(),
-    encoding: 'utf-8',
-    dryRun: true,
-  });
-  const [finished, setFinished] = useState<{ job: typeof job; answer: PreloadReport | Refusal }>();
-  const preview = (change: Partial<typeof job>): void =>
-    setJob((last) => ({ ...last, ...change, dryRun: true }));
+  const [job, setJob] = useState<Job>({ timeZone: timeZone(), encoding: 'utf-8' });
+  const [finished, setFinished] = useState<{ job: Job; answer: PreloadReport | Refusal }>();
+  const preview = (change: Partial<Job>): void =>
+    setJob((last) => ({ ...last, ...change, expect: undefined }));
 
   useEffect(() => {
-    const { file, dryRun, ...options } = job;
+    const { file, ...options } = job;
     if (!file) return undefined;
     let wanted = true;
-    const path = withQuery('/api/admin/preload', { ...options, name: file.name, dryRun: String(dryRun) });
+    const path = withQuery('/api/admin/preload', {
+      ...options,
+      name: file.name,
+      dryRun: String(!job.expect),
+    });
     void api.call<PreloadReport>('POST', path, { body: file, timeoutMs: TIMEOUT_MS }).then((answer) => {
       if (wanted) setFinished({ job, answer });
     });
@@ -109,14 +121,14 @@ export function Upload(): VNode {
           </div>
         </div>
       </div>
-      <div aria-live="polite">
+      <div class="lines" aria-live="polite">
         {job.file && !answer && (
           <label class="notice spread">
-            {job.dryRun ? t.upload.checking : t.upload.saving} <progress />
+            {job.expect ? t.upload.saving : t.upload.checking} <progress />
           </label>
         )}
         {answer instanceof Refusal && <RefusalNotice refusal={answer} />}
-        {report && <Verdict report={report} onApply={() => setJob({ ...job, dryRun: false })} />}
+        {report && <Verdict report={report} onApply={() => setJob({ ...job, expect: report.fingerprint })} />}
       </div>
       {report && <UploadReport report={report} />}
     </>

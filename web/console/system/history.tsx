@@ -8,6 +8,13 @@ import { ListTable } from '../parts/table.tsx';
 import { Subject, Time } from '../parts/values.tsx';
 import { labelOf, useText } from '../text/text.ts';
 
+/** The list is newest first, so it holds every later change of currency. The earliest of those says what it was. */
+function currencyAt(change: Change, all: Change[]): string | null | undefined {
+  const later = all.slice(0, all.indexOf(change)).reverse();
+  const next = later.find(({ subject, fields }) => subject === change.subject && fields.currency);
+  return next?.fields.currency?.from as string | null | undefined;
+}
+
 export function History(): VNode {
   const t = useText();
   const { kind = 'sale', id } = queryOfPage();
@@ -29,7 +36,13 @@ export function History(): VNode {
           [t.history.operator, ({ operator }) => operator],
           [t.common.action, ({ action }) => <strong>{labelOf(t.history.actions, action)}</strong>],
           [t.history.subject, ({ subject }) => <Subject subject={subject} />],
-          [t.common.changes, (change) => <FieldChanges {...change} />, 'wide'],
+          [
+            t.common.changes,
+            (change) => (
+              <FieldChanges {...change} currencyThen={currencyAt(change, list.value?.items ?? [])} />
+            ),
+            'wide',
+          ],
         ]}
       />
     </>
