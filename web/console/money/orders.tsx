@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import type { Order, OrderStatus } from '../../../core/api/orders.ts';
 import { useFormat } from '../../shared/format.ts';
 import { queryOfPage, useList, useResource, withQuery } from '../load.ts';
-import { Ask, Export } from '../parts/actions.tsx';
+import { DialogButton, Export, Question } from '../parts/actions.tsx';
 import { Filters } from '../parts/filters.tsx';
-import { Await, PageHead } from '../parts/page.tsx';
+import { Await, Facts, PageHead } from '../parts/page.tsx';
 import { type Column, ListTable, Table } from '../parts/table.tsx';
 import { Badge, Reference, Time, useTime } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
@@ -12,28 +12,74 @@ import { stateChoices, useText } from '../text/text.ts';
 
 const LIVE: OrderStatus[] = ['unpaid', 'paid', 'confirmed'];
 
-function CancelOrder({ order, onDone }: { order: Order; onDone: () => void }): VNode {
+type CancelProps = { listed: Order; onDone: () => void; onClose: () => void };
+
+function CancelOrder({ listed, ...handlers }: CancelProps): VNode {
   const t = useText();
   const format = useFormat();
   const { api } = useSession();
-  const refund =
-    order.status === 'paid' ? t.orders.refundAbout(format.money(order.amountMinor, order.currency)) : '';
+  const path = `/api/admin/orders/${listed.id}`;
+  // It may have been paid since the list was loaded.
+  const order = useResource<Order>(path).value ?? listed;
+  const charged = format.money(order.chargedMinor ?? order.amountMinor, order.currency);
+  const refund = order.status === 'paid' ? t.orders.refundAbout(charged) : '';
   return (
-    <Ask
-      label={t.orders.cancel}
+    <Question
+      {...handlers}
       title={t.orders.cancelTitle}
       about={t.orders.cancelAbout(order.userId, order.saleId) + refund}
       done={t.orders.cancelDone}
-      run={() => api.call('POST', `/api/admin/orders/${order.id}/cancel`)}
-      onDone={onDone}
+      run={() => api.call('POST', `${path}/cancel`)}
     />
+  );
+}
+
+function Amount({ order: { amountMinor, chargedMinor, currency } }: { order: Order }): VNode {
+  const t = useText();
+  const { money } = useFormat();
+  return (
+    <>
+      {money(amountMinor, currency)}
+      {chargedMinor !== undefined && <p class="hint">{t.orders.charged(money(chargedMinor, currency))}</p>}
+    </>
+  );
+}
+
+function Status({ order }: { order: Order }): VNode {
+  const t = useText();
+  const { money } = useFormat();
+  const time = useTime();
+  const { status, payBy, paidAt, reference, refund, currency } = order;
+  return (
+    <>
+      <Badge state={status} />{' '}
+      {refund && (
+        <Badge
+          state={refund.status === 'due' ? 'refund_due' : 'refunded'}
+          label={t.orders.refund[refund.status](money(refund.amountMinor, currency))}
+        />
+      )}
+      {status === 'unpaid' && payBy && <p class="hint">{t.orders.payBy(time(payBy))}</p>}
+      {paidAt && <p class="hint">{t.orders.paidAt(time(paidAt))}</p>}
+      {reference && <p class="hint">{reference}</p>}
+    </>
+  );
+}
+
+function Metadata({ order: { metadata = {} } }: { order: Order }): VNode | null {
+  const t = useText();
+  const entries = Object.entries(metadata);
+  if (entries.length === 0) return null;
+  return (
+    <details>
+      <summary>{t.orders.metadata}</summary>
+      <Facts facts={entries} />
+    </details>
   );
 }
 
 export function Orders(): VNode {
   const t = useText();
-  const format = useFormat();
-  const time = useTime();
   const may = useMay();
   const { orderId, saleId, userId, status } = queryOfPage();
   const one = useResource<Order>(orderId && `/api/admin/orders/${encodeURIComponent(orderId)}`);
@@ -45,12 +91,13 @@ export function Orders(): VNode {
   const columns: (Column<Order> | false)[] = [
     [
       t.kinds.order,
-      ({ id, createdAt }) => (
+      (order) => (
         <>
-          <code class="name">{id}</code>
+          <code class="name">{order.id}</code>
           <span class="hint">
-            <Time at={createdAt} />
+            <Time at={order.createdAt} />
           </span>
+          <Metadata order={order} />
         </>
       ),
       'wide',
@@ -58,21 +105,16 @@ export function Orders(): VNode {
     [t.kinds.sale, (order) => <Reference kind="sale" id={order.saleId} />],
     [t.orders.buyer, (order) => order.userId],
     [t.orders.quantity, ({ quantity }) => quantity, 'number'],
-    [t.fields.amountMinor, ({ amountMinor, currency }) => format.money(amountMinor, currency), 'number'],
-    [
-      t.fields.status,
-      (order) => (
-        <>
-          <Badge state={order.status} />
-          <p class="hint">
-            {order.status === 'unpaid' && order.payBy ? t.orders.payBy(time(order.payBy)) : order.reference}
-          </p>
-        </>
-      ),
-    ],
+    [t.fields.amountMinor, (order) => <Amount order={order} />, 'number'],
+    [t.fields.status, (order) => <Status order={order} />],
     may('write', 'orders') && [
       t.common.action,
-      (order) => LIVE.includes(order.status) && <CancelOrder order={order} onDone={reload} />,
+      (order) =>
+        LIVE.includes(order.status) && (
+          <DialogButton label={t.orders.cancel}>
+            {(onClose) => <CancelOrder listed={order} onDone={reload} onClose={onClose} />}
+          </DialogButton>
+        ),
       'action',
     ],
   ];
