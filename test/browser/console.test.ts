@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { expect } from 'chai';
 import iconv from 'iconv-lite';
 import { engineSettings } from '../../core/settings.ts';
@@ -9,7 +8,8 @@ import { bundle } from '../../web/bundle.ts';
 import { eventually } from '../support/eventually.ts';
 import { startReceiver } from '../support/receiver.ts';
 import { inSeconds, saleInput, startStack } from '../support/stack.ts';
-import { DESKTOP, expectAccessible, PHONE, see, useChromium } from './chromium.ts';
+import { answer, button, download, field, figure, fill, link, openConsole, row } from './back-office.ts';
+import { expectAccessible, PHONE, see, useChromium } from './chromium.ts';
 
 describe('the console', function () {
   this.timeout(120_000);
@@ -30,37 +30,9 @@ describe('the console', function () {
     await receiver?.stop();
   });
 
-  async function open(path, { key = stack.env.SECKILL_ADMIN_TOKEN, ...device } = {}) {
-    const page = await chromium.newPage({ ...DESKTOP, timezoneId: 'Europe/Berlin', ...device });
-    await page.goto(`${stack.url}/admin${path}`);
-    await page.locator('[type=password]').fill(key);
-    await page.keyboard.press('Enter');
-    return page;
-  }
-  const button = (within, name) => within.getByRole('button', { name, exact: true });
-  const link = (within, name) => within.getByRole('link', { name, exact: true });
-  const field = (within, label) => within.getByLabel(new RegExp(`^${label}\\s*(optional)?$`));
-  const row = (page, text) => page.getByRole('row').filter({ hasText: text });
-  const figure = (page, label, value) =>
-    page
-      .locator('dl > div', { hasText: new RegExp(`^${label}${value}$`) })
-      .first()
-      .waitFor();
+  const open = (path, options?) => openConsole(chromium, stack, path, options);
   const stored = async (path) => (await stack.admin.get(`/api/admin/${path}`)).body;
   const buy = async (buyer, saleId, server = 0) => (await stack.buyer(buyer, { server }).buy(saleId)).body;
-
-  async function fill(within, texts) {
-    for (const [label, text] of Object.entries(texts)) await field(within, label).fill(text);
-  }
-  async function answer(page, name, texts = {}) {
-    await fill(page.getByRole('dialog'), texts);
-    await button(page.getByRole('dialog'), name).click();
-    await page.getByRole('dialog').waitFor({ state: 'detached' });
-  }
-  async function download(page) {
-    const [file] = await Promise.all([page.waitForEvent('download'), button(page, 'Export CSV').click()]);
-    return readFile(await file.path(), 'utf8');
-  }
 
   it('refuses a wrong key, keeps a right one over a reload, and forgets it on signing out', async () => {
     chromium.allowFailedLoad(/admin\/me/, 401);
@@ -77,8 +49,8 @@ describe('the console', function () {
   });
 
   it("creates a sale in major units and the operator's zone, naming each fault at its field", async () => {
-    chromium.allowFailedLoad(/admin\/sales\/kettle/, 404);
-    chromium.allowFailedLoad(/admin\/sales\/kettle/, 400);
+    chromium.allowFailedLoad(/admin\/sales\/taken/, 400);
+    chromium.allowFailedLoad(/admin\/sales\/taken/, 412);
     await stack.createSale({ id: 'taken' });
     const page = await open('/sales-new');
     await fill(page, {
@@ -95,12 +67,13 @@ describe('the console', function () {
 
     await fill(page, { Price: '19.9', Stock: '1800', Starts: '2030-03-31T10:00', Ends: '2030-03-31T09:00' });
     await button(page, 'Create').click();
-    await see(page, 'This id is already in use');
-    await fill(page, { ID: 'kettle' });
-    await button(page, 'Create').click();
     await see(page, 'must be after the start');
+    await fill(page, { Ends: '2030-03-31T11:00' });
+    await button(page, 'Create').click();
+    await see(page, 'This id is already in use');
+    expect(await stored('sales/taken')).to.include({ title: 'Teapot' });
 
-    await fill(page, { Ends: '2030-03-31T11:00', 'Size group': 'kettles', 'Seconds to pay': '120' });
+    await fill(page, { ID: 'kettle', 'Size group': 'kettles', 'Seconds to pay': '120' });
     await field(page, 'Who gets it').selectOption('raffle');
     await field(page, 'Waiting list').check();
     await field(page, 'Bot challenge').check();
@@ -126,6 +99,7 @@ describe('the console', function () {
   });
 
   it("saves an old edit form without undoing orders or a colleague's change", async () => {
+    chromium.allowFailedLoad(/admin\/sales\/edited/, 412);
     const input = saleInput({ sku: 'A-1', payWithinSeconds: 60 });
     await stack.createSale({ id: 'edited', ...input });
     const page = await open('/sales/edited/edit');
@@ -306,7 +280,6 @@ describe('the console', function () {
   });
 
   it('makes and edits a campaign, with members and an envelope', async () => {
-    chromium.allowFailedLoad(/admin\/campaigns\/gala/, 404);
     const page = await open('/campaigns-new');
     await fill(page, { Title: 'Gala', ID: 'gala', Budget: '500' });
     await button(page, 'Create').click();
