@@ -4,6 +4,9 @@ import { type Html, html } from './html.ts';
 import type { Bill } from './seckill.ts';
 import type { Visitor } from './sign-in.ts';
 
+/** Seckill keeps a text of `metadata` up to this long. */
+export const MAX_ADDRESS_LENGTH = 255;
+
 const money = (minor: number, currency: string): string =>
   `${minor < 0 ? '−' : ''}${toMajor(Math.abs(minor), currency)} ${currency}`;
 
@@ -39,28 +42,44 @@ export const signInPage = (name: string, maxLength: number, fault = ''): string 
     </form>`,
   );
 
-const summaryOf = (bill: Bill): Html =>
-  html`<table><tr><th scope="row">${bill.title}</th><td>${money(bill.amountMinor, bill.currency)}</td></tr></table>`;
+const summaryOf = (title: string, amount: string): Html =>
+  html`<table><tr><th scope="row">${title}</th><td>${amount}</td></tr></table>`;
 
-const wayBack = ({ kind, id }: Bill, { site }: Visitor): Html =>
+const wayBack = ({ kind, id }: Pick<Bill, 'kind' | 'id'>, { site }: Visitor): Html =>
   kind === 'order'
     ? html`<a class="button" href="${site}/orders">Back to your orders</a>`
     : html`<a class="button" href="${site}/envelopes/${id}">Back to your envelope</a>`;
 
-export function checkoutPage(bill: Bill, reference: string, visitor: Visitor): string {
+export function checkoutPage(bill: Bill, shippingMinor: number, visitor: Visitor, fault = ''): string {
+  const { kind, title, status, amountMinor, currency } = bill;
+  const delivery = html`<form method="post" class="delivery">
+    <label for="address">Or have it delivered, for ${money(shippingMinor, currency)}, to this address</label>
+    <input id="address" name="address" autocomplete="street-address" maxlength="${MAX_ADDRESS_LENGTH}" required>
+    ${fault && html`<p role="alert">${fault}</p>`}
+    <button>Pay ${money(amountMinor + shippingMinor, currency)} with delivery</button>
+  </form>`;
   const action =
-    bill.status === 'unpaid'
-      ? html`<form method="post">
-          <input type="hidden" name="reference" value="${reference}">
-          <button>Pay ${money(bill.amountMinor, bill.currency)}</button>
-        </form>`
-      : html`<p>There is nothing to pay: this ${bill.kind} is ${bill.status.replace('_', ' ')}.</p>
+    status === 'unpaid'
+      ? html`<form method="post"><button>Pay ${money(amountMinor, currency)}</button></form>
+          ${kind === 'order' ? delivery : ''}`
+      : html`<p>There is nothing to pay: this ${kind} is ${status.replace('_', ' ')}.</p>
           ${wayBack(bill, visitor)}`;
-  return page('Checkout', html`${summaryOf(bill)}${action}`, visitor);
+  return page('Checkout', html`${summaryOf(title, money(amountMinor, currency))}${action}`, visitor);
 }
 
-export const paidPage = (bill: Bill, visitor: Visitor): string =>
-  page('Paid. Thank you!', html`${summaryOf(bill)}${wayBack(bill, visitor)}`, visitor);
+const RECEIPTS = {
+  unanswered: ['Payment received', 'We are confirming it. You may close this page, and need not pay again.'],
+  accepted: ['Paid. Thank you!', 'Your payment is confirmed.'],
+  refund_due: ['Payment refunded', 'This could no longer be paid for. The money goes back to your account.'],
+  unrecorded: ['Payment refunded', 'Your payment could not be accepted. The money is back in your account.'],
+  conflict: ['Payment received', 'We need to check it. Please contact us, and do not pay again.'],
+} as const;
+
+export function receiptPage(bill: Pick<Bill, 'kind' | 'id'>, payment: Entry, visitor: Visitor): string {
+  const [title, text] = RECEIPTS[payment.answer ?? 'unanswered'];
+  const summary = summaryOf(payment.note, money(-payment.amountMinor, payment.currency));
+  return page(title, html`${summary}<p>${text}</p>${wayBack(bill, visitor)}`, visitor);
+}
 
 export function accountPage(entries: Entry[], visitor: Visitor): string {
   const credited = new Map<string, number>();

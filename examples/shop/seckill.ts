@@ -25,6 +25,20 @@ export type Bill = {
 type Order = Omit<Bill, 'kind' | 'title'> & { saleId: string; quantity: number };
 type Envelope = Omit<Bill, 'kind' | 'title' | 'status'> & { shares: number; state: string };
 
+/** A payment or a refund, as the call that tells Seckill of it. It is safe to repeat. */
+export type Report = { path: string; body: object };
+
+export type Answer = 'accepted' | 'refund_due' | 'unrecorded' | 'conflict';
+
+/** By `code`, not by status: a proxy's own 404 says nothing of the order. Any other refusal may pass. */
+const FINAL_REFUSALS = new Map<string | undefined, Answer>([
+  ['refund_due', 'refund_due'],
+  ['invalid', 'unrecorded'],
+  ['too_large', 'unrecorded'],
+  ['not_found', 'unrecorded'],
+  ['conflict', 'conflict'],
+]);
+
 const TIMEOUT_MS = 10_000;
 
 /** All that a shop asks of Seckill. Each call throws when Seckill gives no usable answer. */
@@ -56,16 +70,18 @@ export class Seckill {
     return { ...envelope, kind, status: envelope.state, title: `Red envelope for ${envelope.shares}` };
   }
 
-  /** Safe to repeat with the same reference, so a shop repeats it until it has one of the two answers. */
-  async reportPayment({ kind, id, amountMinor }: Bill, reference: string): Promise<'paid' | 'refund_due'> {
-    const response = await this.#call(`admin/${kind}s/${encodeURIComponent(id)}/pay`, {
-      reference,
-      amountMinor,
-    });
-    if (response.ok) return 'paid';
-    const { code } = (await response.json()) as { code: string };
-    if (code === 'refund_due') return code;
-    throw new Error(`Seckill answered ${code}`);
+  /** Asks for time to finish paying. Seckill grants it once, and a refusal is no reason to turn a payment away. */
+  async extend(orderId: string, until: Date): Promise<void> {
+    await this.#call(`admin/orders/${orderId}/extend`, { until });
+  }
+
+  async send({ path, body }: Report): Promise<Answer> {
+    const response = await this.#call(path, body);
+    if (response.ok) return 'accepted';
+    const { code } = (await response.json().catch(() => ({}))) as { code?: string };
+    const answer = FINAL_REFUSALS.get(code);
+    if (!answer) throw new Error(`Seckill answered ${response.status}`);
+    return answer;
   }
 
   #call(path: string, body?: object): Promise<Response> {

@@ -4,6 +4,7 @@ import express, { type ErrorRequestHandler, type RequestHandler } from 'express'
 import { Accounts } from './accounts.ts';
 import { checkout } from './checkout.ts';
 import { accountPage, notice } from './pages.ts';
+import { Reporter } from './reporter.ts';
 import { Seckill, type SeckillOptions } from './seckill.ts';
 import { signIn, type Visitor } from './sign-in.ts';
 import { STYLE } from './style.ts';
@@ -32,13 +33,14 @@ const apologise: ErrorRequestHandler = (error: Error & { status?: number }, _req
 export async function startShop(options: ShopOptions): Promise<{ url: string; stop(): Promise<void> }> {
   const seckill = new Seckill(options);
   const accounts = new Accounts(options.accountsFile);
+  const reporter = new Reporter(seckill, accounts);
   const { routes, requireVisitor } = signIn(options, seckill);
 
   const server = express()
-    .use(webhooks(options.webhookSecret, accounts))
+    .use(webhooks(options.webhookSecret, accounts, reporter))
     .use(ownPagesOnly, express.urlencoded(), routes)
     .get('/style.css', (_request, response) => response.type('css').send(STYLE))
-    .all('/checkout', requireVisitor, checkout(seckill, accounts))
+    .all('/checkout', requireVisitor, checkout(seckill, accounts, reporter))
     .get('/', requireVisitor, (_request, response) => {
       const visitor = response.locals.visitor as Visitor;
       response.send(accountPage(accounts.of(visitor.name), visitor));
@@ -46,10 +48,12 @@ export async function startShop(options: ShopOptions): Promise<{ url: string; st
     .use(apologise)
     .listen(options.port, '127.0.0.1');
   await once(server, 'listening');
+  reporter.start();
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     async stop() {
+      reporter.stop();
       server.close().closeAllConnections();
       await once(server, 'close');
     },

@@ -18,6 +18,7 @@ table { width: 100%; border-collapse: collapse; }
 th, td { padding: 0.75rem 0; border-bottom: 1px solid var(--line); font-weight: 400; text-align: left; }
 td { padding-left: 1rem; font-weight: 600; text-align: right; white-space: nowrap; }
 input, button, .button { display: block; width: 100%; padding: 0.75rem; border-radius: 0.5rem; font: inherit; }
+.delivery { margin-top: 1.5rem; padding-top: 1.25rem; border-top: 1px solid var(--line); }
 input { margin-top: 0.25rem; border: 1px solid var(--muted); }
 button, .button { margin-top: 1.25rem; border: 0; background: var(--brand); color: var(--card);
   font-weight: 600; text-align: center; text-decoration: none; cursor: pointer; }

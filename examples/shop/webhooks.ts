@@ -1,17 +1,17 @@
 import express, { type Router } from 'express';
 import { Webhook } from 'standardwebhooks';
 import type { Accounts } from './accounts.ts';
+import type { Reporter } from './reporter.ts';
 
-type Event = { type: string; data: { userId: string; amountMinor: number; currency: string } };
+type Event = { type: string; data: { id: string; userId: string; amountMinor: number; currency: string } };
 
 /** Seckill holds no money: these events tell the shop whom to credit. */
 const credits = new Map([
   ['envelope.share_claimed', 'Share of a red envelope'],
   ['envelope.refunded', 'Unclaimed rest of your red envelope'],
-  ['payment.refund_due', 'Refund of a payment'],
 ]);
 
-export function webhooks(secret: string, accounts: Accounts): Router {
+export function webhooks(secret: string, accounts: Accounts, reporter: Reporter): Router {
   const verifier = new Webhook(secret);
   // Raw, because the signature covers the very bytes that were sent.
   return express.Router().post('/webhooks', express.raw({ type: '*/*' }), (request, response) => {
@@ -23,10 +23,15 @@ export function webhooks(secret: string, accounts: Accounts): Router {
       response.sendStatus(400);
       return;
     }
+    const { id, userId, amountMinor, currency } = event.data;
+    const money = { userId, amountMinor, currency };
     const note = credits.get(event.type);
-    if (note) {
-      const { userId, amountMinor, currency } = event.data;
-      accounts.record({ id: `event:${headers['webhook-id']}`, userId, amountMinor, currency, note });
+    if (note) accounts.record({ id: `event:${headers['webhook-id']}`, ...money, note });
+    if (event.type === 'payment.refund_due') {
+      // A real shop gives this reference to its provider as the idempotency key of the refund.
+      const reference = `refund:${id}`;
+      const report = { path: `admin/refunds/${id}/done`, body: { reference } };
+      void reporter.record({ id: reference, ...money, note: 'Refund of a payment', report });
     }
     response.sendStatus(204);
   });

@@ -19,18 +19,24 @@ export async function startStackWithShop({ env = {}, ...options } = {}) {
     },
   });
   const folder = mkdtempSync(join(tmpdir(), 'seckill-shop-'));
-  const shop = await startShop({
+  const settings = {
     port,
     seckillUrl: stack.url,
     apiKey: stack.env.SECKILL_ADMIN_TOKEN,
     jwtSecret: stack.env.SECKILL_JWT_SECRET,
     webhookSecret: stack.env.SECKILL_WEBHOOK_SECRET,
     accountsFile: join(folder, 'accounts.jsonl'),
-  });
+  };
+  let shop = await startShop(settings);
+  /** On the same port and with the same books. */
+  async function restartShop(changes = {}) {
+    await shop.stop();
+    shop = await startShop({ ...settings, ...changes });
+  }
   async function stop() {
     await stack.stop();
     await shop.stop();
     rmSync(folder, { recursive: true });
   }
-  return { stack, shop, stop };
+  return { stack, shop: { url: shop.url }, restartShop, stop };
 }
