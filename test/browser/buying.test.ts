@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { eventually } from '../support/eventually.ts';
 import { inSeconds } from '../support/stack.ts';
 import { DESKTOP, expectAccessible, PHONE, see } from './chromium.ts';
-import { button, link, signInAtShop, useStorefront } from './storefront.ts';
+import { arrive, button, link, signInAtShop, useStorefront } from './storefront.ts';
 
 describe('buying in a browser', () => {
   const front = useStorefront();
@@ -107,7 +107,7 @@ describe('buying in a browser', () => {
     const sale = await front.stack.createSale();
     const page = await front.newPage(PHONE);
     front.allowFailedLoad(/\/result$/, 401);
-    await page.goto(`${front.stack.url}/sales/${sale.id}#token=${front.stack.token('buyer-6').slice(0, -4)}`);
+    await arrive(page, `${front.stack.url}/sales/${sale.id}`, front.stack.token('buyer-6').slice(0, -4));
     await see(page, 'Your sign-in has expired.');
     await link(page, 'Sign in to buy').waitFor();
   });
@@ -117,7 +117,7 @@ describe('buying in a browser', () => {
     const page = await front.newPage(PHONE);
     front.allowFailedLoad(/\/result$/, 401);
     const token = front.stack.token('buyer-7', { exp: Math.ceil(Date.now() / 1000) + 3 });
-    await page.goto(`${front.stack.url}/sales/${sale.id}#token=${token}`);
+    await arrive(page, `${front.stack.url}/sales/${sale.id}`, token);
     await see(page, 'Your sign-in has expired.');
   });
 

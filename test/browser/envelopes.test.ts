@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { inSeconds } from '../support/stack.ts';
 import { expectAccessible, see } from './chromium.ts';
-import { button, link, signInAtShop, useStorefront } from './storefront.ts';
+import { arrive, button, link, signInAtShop, useStorefront } from './storefront.ts';
 
 describe('red envelopes in a browser', () => {
   const front = useStorefront();
@@ -69,7 +69,7 @@ describe('red envelopes in a browser', () => {
   it("sends in the shop's currency where it has only one", async () => {
     const { url } = await front.stack.startServer({ SECKILL_USER_ENVELOPE_CURRENCY: 'JPY' });
     const page = await front.newPage();
-    await page.goto(`${url}/envelopes#token=${front.stack.token('sender-4')}`);
+    await arrive(page, `${url}/envelopes`, front.stack.token('sender-4'));
     expect(await page.getByLabel('Currency').isDisabled()).to.equal(true);
     await fillIn(page, '500', '2');
     await see(page, '¥500 in 2 shares');

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { bundle } from '../../web/bundle.ts';
@@ -15,6 +16,15 @@ export function recordCalls(page: Page) {
     calls.push(`${response.request().method()} ${new URL(response.url()).pathname} ${response.status()}`);
   });
   return (pattern: RegExp) => calls.filter((call) => pattern.test(call));
+}
+
+/** Comes back with a token from a sign-in that this browser started. */
+export async function arrive(page: Page, url: string, token: string) {
+  const nonce = randomUUID();
+  await page.addInitScript((own) => {
+    if (location.search.includes(own)) localStorage.setItem('seckill.signin', own);
+  }, nonce);
+  await page.goto(`${url}${url.includes('?') ? '&' : '?'}signin=${nonce}#token=${token}`);
 }
 
 /** Gives the enclosing `describe` the built pages on a real stack, the example shop and a browser. */
@@ -35,11 +45,12 @@ export function useStorefront() {
     get shop() {
       return running.shop;
     },
+    restartShop: (changes?) => running.restartShop(changes),
 
     /** Opens an address as the shop's sign-in would, or signed out when there is no user. */
     async go(page: Page, address: string, userId?: string) {
-      const fragment = userId ? `#token=${front.stack.token(userId, { name: userId })}` : '';
-      await page.goto(front.stack.url + address + fragment);
+      if (userId) await arrive(page, front.stack.url + address, front.stack.token(userId, { name: userId }));
+      else await page.goto(front.stack.url + address);
       return page;
     },
     /** The same on a new phone. */

@@ -6,6 +6,7 @@ import { EnvelopePage } from './envelopes/envelope-page.tsx';
 import { EnvelopesPage } from './envelopes/envelopes-page.tsx';
 import { OrdersPage } from './orders/orders-page.tsx';
 import { Icon } from './parts/icon.tsx';
+import { OfferedSignIn } from './parts/offered-sign-in.tsx';
 import { NotFound } from './parts/placeholder.tsx';
 import { SalePage } from './sales/sale-page.tsx';
 import { SalesPage } from './sales/sales-page.tsx';
@@ -50,7 +51,7 @@ function Account(): VNode | null {
 }
 
 export function App(): VNode {
-  const { buyer } = useSite();
+  const { buyer, offeredToken } = useSite();
   const text = useText();
   const path = usePath();
   return (
@@ -75,7 +76,11 @@ export function App(): VNode {
       </header>
       {/* The key leaves nothing of one buyer on the page for the next. */}
       <main tabIndex={-1} key={buyer?.id}>
-        <Router routes={ROUTES} fallback={<NotFound />} />
+        {offeredToken ? (
+          <OfferedSignIn key={offeredToken} token={offeredToken} />
+        ) : (
+          <Router routes={ROUTES} fallback={<NotFound />} />
+        )}
       </main>
     </>
   );

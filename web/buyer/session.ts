@@ -1,10 +1,14 @@
 import { decodeJwt } from 'jose/jwt/decode';
 import { recall, remember } from '../shared/storage.ts';
+import { randomKey } from './random-key.ts';
 
 export type Buyer = { token: string; id: string; name: string; expiresAt: number };
 
+/** The query parameter in `return_to` that shows that this browser started a sign-in. */
+const NONCE = 'signin';
+
 /** Only reads the token, to greet its holder. The server is the one that checks it. */
-function buyerOf(token: string): Buyer | undefined {
+export function buyerOf(token: string): Buyer | undefined {
   try {
     const { sub, name, exp } = decodeJwt(token);
     if (!sub || !exp) return undefined;
@@ -14,21 +18,35 @@ function buyerOf(token: string): Buyer | undefined {
   }
 }
 
-/** Whoever the shop has just sent back with `#token=`, or else whoever signed in last. */
-export function currentBuyer(): Buyer | undefined {
-  const fresh = new URLSearchParams(location.hash.slice(1)).get('token');
-  if (fresh) {
-    remember('token', fresh);
-    // Out of the address bar, so that a shared link does not share the account.
-    history.replaceState(null, '', location.pathname + location.search);
-  }
-  return buyerOf(fresh ?? recall('token') ?? '');
+export const storedBuyer = (): Buyer | undefined => buyerOf(recall('token') ?? '');
+
+export const storeBuyer = (buyer: Buyer | undefined): void => remember('token', buyer?.token);
+
+/**
+ * Takes a `#token=` out of the address bar, so that a shared link does not share the account. Anyone can write such a
+ * link, but only this browser knows its nonce. Where storage is blocked there is none, so no sign-in counts as started here.
+ */
+export function takeArrival(): { token: string; startedHere: boolean } | undefined {
+  const address = new URL(location.href);
+  const token = new URLSearchParams(address.hash.slice(1)).get('token');
+  const nonce = address.searchParams.get(NONCE);
+  if (!token && nonce === null) return undefined;
+  address.searchParams.delete(NONCE);
+  history.replaceState(null, '', address.origin + address.pathname + address.search);
+  if (!token) return undefined;
+
+  const startedHere = nonce === recall(NONCE);
+  if (startedHere) remember(NONCE, undefined);
+  return { token, startedHere };
 }
 
-export const forgetBuyer = (): void => remember('token', undefined);
-
+/** The nonce is made with the link and shared by all tabs, because a link may be opened in a new one without a click. */
 export function signInAddress(loginUrl: string): string {
+  const nonce = recall(NONCE) ?? randomKey();
+  remember(NONCE, nonce);
+  const returnTo = new URL(location.origin + location.pathname + location.search);
+  returnTo.searchParams.set(NONCE, nonce);
   const address = new URL(loginUrl);
-  address.searchParams.set('return_to', location.origin + location.pathname + location.search);
+  address.searchParams.set('return_to', returnTo.href);
   return address.href;
 }

@@ -4,11 +4,19 @@ import type { SiteConfig } from '../../core/api/operations.ts';
 import { Api } from '../shared/api.ts';
 import type { ServerClock } from '../shared/clock.ts';
 import { usePolling, useResource } from './resource.ts';
-import { type Buyer, currentBuyer, forgetBuyer } from './session.ts';
+import { type Buyer, buyerOf, storeBuyer, storedBuyer, takeArrival } from './session.ts';
 import { Stream } from './stream.ts';
 
+type Session = {
+  buyer: Buyer | undefined;
+  /** Whether the buyer was signed out by the token, not by choice. */
+  lapsed: boolean;
+  /** A token from a link that this browser did not ask for. It signs nobody in until the visitor agrees. */
+  offeredToken?: string;
+};
+
 /** What every page needs. */
-export type Site = {
+export type Site = Session & {
   /** Calls as the buyer. */
   api: Api;
   /** Calls without a token, which a CDN may answer. */
@@ -16,11 +24,19 @@ export type Site = {
   clock: ServerClock;
   stream: Stream;
   config: SiteConfig | undefined;
-  buyer: Buyer | undefined;
-  /** Whether the buyer was signed out by the token, not by choice. */
-  lapsed: boolean;
+  signIn: (buyer: Buyer) => void;
   signOut: () => void;
+  declineOffer: () => void;
 };
+
+function withArrival(session: Session): Session {
+  const arrival = takeArrival();
+  if (!arrival) return session;
+  const buyer = arrival.startedHere && buyerOf(arrival.token);
+  if (!buyer) return { ...session, offeredToken: arrival.token };
+  storeBuyer(buyer);
+  return { buyer, lapsed: false };
+}
 
 const SiteContext = createContext<Site | undefined>(undefined);
 export const useSite = (): Site => useContext(SiteContext) as Site;
@@ -32,14 +48,19 @@ export function SiteProvider({
   clock: ServerClock;
   children: ComponentChildren;
 }): VNode {
-  const [{ buyer, lapsed }, setSession] = useState(() => ({ buyer: currentBuyer(), lapsed: false }));
+  const [session, setSession] = useState(() => withArrival({ buyer: storedBuyer(), lapsed: false }));
+  const { buyer } = session;
   const publicApi = useMemo(() => new Api(), []);
   const stream = useMemo(() => new Stream(), []);
   const config = useResource(() => publicApi.get<SiteConfig>('/api/config')).data;
 
   function endSession(lapsed: boolean): void {
-    forgetBuyer();
-    setSession({ buyer: undefined, lapsed });
+    storeBuyer(undefined);
+    setSession((current) => ({ ...current, buyer: undefined, lapsed }));
+  }
+  function signIn(next: Buyer): void {
+    storeBuyer(next);
+    setSession({ buyer: next, lapsed: false });
   }
   const api = useMemo(() => new Api(buyer?.token, () => endSession(true)), [buyer?.token]);
 
@@ -49,16 +70,30 @@ export function SiteProvider({
   }, 1000);
 
   useEffect(() => {
-    // Another tab signed in or out, or a token came without a page load.
-    const update = (): void => setSession({ buyer: currentBuyer(), lapsed: false });
-    addEventListener('storage', update);
-    addEventListener('hashchange', update);
+    // Another tab signed in or out, or changed the nonce that the sign-in links must carry.
+    const followTabs = (): void => {
+      const stored = storedBuyer();
+      setSession((current) => ({ ...current, buyer: stored, lapsed: current.lapsed && !stored }));
+    };
+    const followAddress = (): void => setSession(withArrival);
+    addEventListener('storage', followTabs);
+    addEventListener('hashchange', followAddress);
     return () => {
-      removeEventListener('storage', update);
-      removeEventListener('hashchange', update);
+      removeEventListener('storage', followTabs);
+      removeEventListener('hashchange', followAddress);
     };
   }, []);
 
-  const site = { api, publicApi, clock, stream, config, buyer, lapsed, signOut: () => endSession(false) };
+  const site: Site = {
+    ...session,
+    api,
+    publicApi,
+    clock,
+    stream,
+    config,
+    signIn,
+    signOut: () => endSession(false),
+    declineOffer: () => setSession((current) => ({ ...current, offeredToken: undefined })),
+  };
   return <SiteContext.Provider value={site}>{children}</SiteContext.Provider>;
 }

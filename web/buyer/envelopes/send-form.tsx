@@ -5,6 +5,7 @@ import { CURRENCIES, toMajor, toMinor } from '../../../core/money.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
 import { navigate } from '../../shared/router.tsx';
+import { randomKey } from '../random-key.ts';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 
@@ -16,9 +17,6 @@ type Draft = {
   greeting: string;
 };
 type Fault = { field?: keyof Draft; message: string };
-
-/** Not `randomUUID`, which plain HTTP lacks. */
-const randomKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
 
 export function SendForm({
   maxMinor,
