@@ -1,4 +1,5 @@
 import type { Path, Result } from '../../../core/api/claims.ts';
+import type { Sale } from '../../../core/api/sales.ts';
 import { Refusal, type RefusalCode } from '../../../core/refusal.ts';
 import type { Api } from '../../shared/api.ts';
 import { recall, remember } from '../../shared/storage.ts';
@@ -20,6 +21,11 @@ export type Progress = {
 
 /** Gives the solution of a challenge, for one use. */
 export type Prove = () => Promise<string | Refusal>;
+
+export type ShownPrice = Pick<Sale, 'priceMinor' | 'currency'>;
+
+/** What the buyer saw and chose at the tap. Every retry asks for just that. An envelope needs none of it. */
+type Wish = { quantity?: number; price?: ShownPrice; prove?: Prove };
 
 type Attempt = { path: string; quantity?: number };
 
@@ -58,8 +64,9 @@ export class Claim {
     this.#stopped = true;
   }
 
-  async claim(quantity?: number, prove?: Prove): Promise<void> {
-    if (this.progress.step) return;
+  /** Gives the last refusal, if there was one. */
+  async claim(wish: Wish = {}): Promise<Refusal | undefined> {
+    if (this.progress.step) return undefined;
     this.#report('sending');
     const giveUpAt = Date.now() + KEEP_TRYING_MS;
     let attempt: Attempt | undefined;
@@ -69,9 +76,12 @@ export class Claim {
       await this.#pace();
       if (this.#stopped || Date.now() > giveUpAt) break;
       // A path names its ticket, so posting it again after a lost reply is still one claim.
-      const next = attempt ?? (await this.#askForPath(quantity, prove));
+      const next = attempt ?? (await this.#askForPath(wish));
       const answer = next instanceof Refusal ? next : await this.#post(next);
-      if (!(answer instanceof Refusal)) return this.#accept(answer);
+      if (!(answer instanceof Refusal)) {
+        await this.#accept(answer);
+        return undefined;
+      }
 
       refusal = answer;
       attempt = isPassing(refusal) && !(next instanceof Refusal) ? next : undefined;
@@ -81,16 +91,19 @@ export class Claim {
       } else if (WORTH_ANOTHER_PATH.includes(refusal.code)) otherPaths++;
       else break;
     }
-    return this.#conclude(refusal.code);
+    await this.#conclude(refusal.code);
+    return refusal;
   }
 
   /** Makes another call that changes where the buyer stands, such as joining the waiting list. */
-  async change(call: () => Promise<unknown>): Promise<void> {
-    if (this.progress.step) return;
+  async change(call: () => Promise<unknown>): Promise<Refusal | undefined> {
+    if (this.progress.step) return undefined;
     this.#report('sending');
     await this.#pace();
     const answer = await call();
-    await this.#conclude(answer instanceof Refusal ? answer.code : undefined);
+    const refusal = answer instanceof Refusal ? answer : undefined;
+    await this.#conclude(refusal?.code);
+    return refusal;
   }
 
   /** Looks again without showing it. */
@@ -113,12 +126,12 @@ export class Claim {
     this.#nextAttemptAt = performance.now() + MIN_GAP_MS;
   }
 
-  async #askForPath(quantity?: number, prove?: Prove): Promise<Attempt | Refusal> {
+  async #askForPath({ quantity, price, prove }: Wish): Promise<Attempt | Refusal> {
     if (prove) this.#report('proving');
     const altcha = await prove?.();
     if (altcha instanceof Refusal) return altcha;
     if (prove) this.#report('sending');
-    const body = altcha && { altcha };
+    const body = { ...price, altcha };
     const answer = await this.#api.call<Path>('POST', `${this.#drop}/path`, { body });
     return answer instanceof Refusal ? answer : { path: answer.path, quantity };
   }

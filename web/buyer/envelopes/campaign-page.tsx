@@ -130,7 +130,7 @@ export function CampaignPage({ id }: { id: string }): VNode {
               {text.dailyLimit(campaign.dailyLimit)}
             </li>
           </ul>
-          {buyer && envelope && envelope.state !== 'upcoming' && (
+          {mayGrab && envelope && envelope.state !== 'upcoming' && (
             <Link class="button" href={`/envelopes/${envelope.id}`}>
               {text.whoGotWhat}
             </Link>

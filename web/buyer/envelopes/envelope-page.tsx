@@ -3,8 +3,10 @@ import { useRef, useState } from 'preact/hooks';
 import type { Envelope } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
 import { useTitle } from '../../shared/router.tsx';
+import { mayHearOfPayment, WATCH_MS } from '../orders/watch.ts';
 import { Countdown } from '../parts/countdown.tsx';
 import { Pending, Stale } from '../parts/placeholder.tsx';
+import { RefundNews } from '../parts/refund-news.tsx';
 import { SignIn } from '../parts/sign-in.tsx';
 import { useResource } from '../resource.ts';
 import { useSite } from '../site.tsx';
@@ -12,8 +14,13 @@ import { useText } from '../text/text.ts';
 import { EnvelopeFace, EnvelopeNews, OpenablePacket, Packet } from './packet.tsx';
 import { Shares } from './shares.tsx';
 
-const isSettled = ({ state, claimedMinor, refundedMinor, amountMinor }: Envelope): boolean =>
-  state === 'expired' || claimedMinor + refundedMinor === amountMinor;
+function watchMs(envelope: Envelope, now: number): number | undefined {
+  const { state, refund, payBy, claimedMinor, refundedMinor, amountMinor } = envelope;
+  const isOver = state === 'expired' || claimedMinor + refundedMinor === amountMinor;
+  if (!isOver) return WATCH_MS.closely;
+  const moneyMayMove = refund ? refund.status === 'due' : mayHearOfPayment(payBy, now);
+  return moneyMayMove ? WATCH_MS.loosely : undefined;
+}
 
 function CopyLink({ id }: { id: string }): VNode {
   const text = useText();
@@ -66,11 +73,11 @@ function Unfunded({ envelope }: { envelope: Envelope }): VNode {
 }
 
 function SignedIn({ id }: { id: string }): VNode {
-  const { api } = useSite();
+  const { api, clock } = useSite();
   const text = useText();
   const { data, refusal, reload } = useResource(() => api.get<Envelope>(`/api/envelopes/${id}`), {
     // Envelopes are private, so the stream says nothing of them.
-    everyMs: (envelope) => (isSettled(envelope) ? undefined : 2500),
+    everyMs: (envelope) => watchMs(envelope, clock.now()),
   });
   if (!data) return <Pending refusal={refusal} />;
 
@@ -80,10 +87,13 @@ function SignedIn({ id }: { id: string }): VNode {
       <h1 class="visually-hidden">{text.anEnvelope}</h1>
       <Stale refusal={refusal} />
       {funded ? <OpenablePacket envelope={data} onAnswer={reload} /> : <Unfunded envelope={data} />}
-      {funded && (
+      {(funded || data.refund) && (
         <div class="stack">
+          <div class="claim-status" role="status">
+            {data.refund && <RefundNews refund={data.refund} currency={data.currency} />}
+          </div>
           {(data.state === 'open' || data.state === 'upcoming') && !data.campaignId && <CopyLink id={id} />}
-          <Shares envelope={data} />
+          {funded && <Shares envelope={data} />}
         </div>
       )}
     </div>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { MyEnvelope } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link, useTitle } from '../../shared/router.tsx';
+import { WATCH_MS } from '../orders/watch.ts';
 import { Icon } from '../parts/icon.tsx';
 import { ShowMore, usePaged } from '../parts/paged.tsx';
 import { Empty, Pending } from '../parts/placeholder.tsx';
@@ -13,7 +14,7 @@ import { SendForm } from './send-form.tsx';
 function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
   const { money, time } = useFormat();
   const text = useText();
-  const { id, sent, share, senderName, greeting, currency } = envelope;
+  const { id, sent, share, senderName, greeting, currency, refund } = envelope;
   const origin = senderName ? text.envelopeFrom(senderName) : text.anEnvelope;
   return (
     <li>
@@ -23,6 +24,7 @@ function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
       <span class="row-text">
         <Link href={`/envelopes/${id}`}>{greeting || text.defaultGreeting}</Link>
         <small>{sent ? text.youSent(money(envelope.amountMinor, currency)) : origin}</small>
+        {refund && <small>{text.refundLabels[refund.status](money(refund.amountMinor, currency))}</small>}
         <small>{time(envelope.startsAt)}</small>
       </span>
       <span class="row-amount">
@@ -35,7 +37,10 @@ function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
 
 function MyEnvelopes(): VNode {
   const text = useText();
-  const { data, refusal, showMore } = usePaged<MyEnvelope>('/api/envelopes', { everyMs: () => 30_000 });
+  const { data, refusal, showMore } = usePaged<MyEnvelope>('/api/envelopes', {
+    everyMs: ({ items }) =>
+      items.some(({ refund }) => refund?.status === 'due') ? WATCH_MS.loosely : WATCH_MS.rarely,
+  });
   return (
     <section class="card rows">
       <header>

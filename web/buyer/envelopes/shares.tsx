@@ -36,6 +36,7 @@ export function Shares({ envelope }: { envelope: Envelope }): VNode {
   const text = useText();
   const { id, shares, sharesLeft, claimedMinor, amountMinor, refundedMinor, currency } = envelope;
   const list = usePaged<Share>(`/api/envelopes/${id}/shares`, { key: claimedMinor });
+  const refusals = { ...text.refusals, not_enrolled: text.sharesForMembers };
   return (
     <section class="card rows">
       <header>
@@ -50,6 +51,7 @@ export function Shares({ envelope }: { envelope: Envelope }): VNode {
           <ShareRow key={index} share={share} currency={currency} />
         ))}
       </ul>
+      {list.refusal && <p class="hint">{refusals[list.refusal.code]}</p>}
       {list.data?.items.length === 0 && <p class="hint">{text.noShares}</p>}
       {refundedMinor > 0 && <p class="hint">{text.refunded(money(refundedMinor, currency))}</p>}
       <ShowMore next={list.data?.next ?? null} onClick={list.showMore} />

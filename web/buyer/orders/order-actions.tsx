@@ -9,15 +9,15 @@ import { Countdown } from '../parts/countdown.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 
-type Props = { order: Order; onChange: () => Promise<void> };
+type Props = { order: Order; maxAttempts: number | null; onChange: () => Promise<void> };
 
-function Unpaid({ order, payBy, onChange }: Props & { payBy: string }): VNode {
+function Unpaid({ order, maxAttempts, payBy, onChange }: Props & { payBy: string }): VNode {
   const { api, clock } = useSite();
   const { money } = useFormat();
   const text = useText();
   const [cancelling, setCancelling] = useState<'asking' | 'sending' | Refusal>();
+  // After an outage an order is held past its deadline, and can still be paid.
   const overdue = useNow(clock, Date.parse(payBy)) >= Date.parse(payBy);
-  if (overdue) return <p class="hint">{text.overdue}</p>;
 
   async function cancel(): Promise<void> {
     setCancelling('sending');
@@ -30,9 +30,9 @@ function Unpaid({ order, payBy, onChange }: Props & { payBy: string }): VNode {
   const asking = typeof cancelling === 'string';
   return (
     <div class="order-actions">
-      <Countdown label={text.payIn} to={payBy} />
+      {overdue ? <p class="hint">{text.overdue}</p> : <Countdown label={text.payIn} to={payBy} />}
       <div class="claim-status" role="status">
-        {asking && <p class="notice warn">{text.confirmCancel}</p>}
+        {asking && <p class="notice warn">{text.confirmCancel(maxAttempts)}</p>}
         {cancelling instanceof Refusal && <p class="notice bad">{text.refusals[cancelling.code]}</p>}
       </div>
       <div class="button-row">
@@ -56,7 +56,8 @@ function Unpaid({ order, payBy, onChange }: Props & { payBy: string }): VNode {
 }
 
 /** The payment countdown, pay and cancel, for as long as an order is unpaid. */
-export function OrderActions({ order, onChange }: Props): VNode | null {
-  if (order.status !== 'unpaid' || !order.payBy) return null;
-  return <Unpaid order={order} payBy={order.payBy} onChange={onChange} />;
+export function OrderActions(props: Props): VNode | null {
+  const { status, payBy } = props.order;
+  if (status !== 'unpaid' || !payBy) return null;
+  return <Unpaid {...props} payBy={payBy} />;
 }

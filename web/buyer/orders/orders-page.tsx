@@ -11,14 +11,23 @@ import { Picture } from '../sales/sale-parts.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 import { OrderActions } from './order-actions.tsx';
+import { OrderMoney } from './order-money.tsx';
+import { mayHearOfPayment, WATCH_MS, watchMs } from './watch.ts';
 
 const TONES = { unpaid: 'warn', paid: 'good', confirmed: 'good', expired: '', cancelled: '' };
 
 function OrderCard({ order, onChange }: { order: Order; onChange: () => Promise<void> }): VNode {
-  const { publicApi } = useSite();
+  const { publicApi, clock } = useSite();
   const { money, time } = useFormat();
   const text = useText();
-  const sale = useResource(() => publicApi.get<Sale>(`/api/sales/${order.saleId}`)).data;
+  const sale = useResource(() => publicApi.get<Sale>(`/api/sales/${order.saleId}`), {
+    // A call-off may be why the order was cancelled, and a cache may tell of it a moment later.
+    everyMs: ({ calledOff }) =>
+      order.status === 'cancelled' && !calledOff && mayHearOfPayment(order.payBy, clock.now())
+        ? WATCH_MS.loosely
+        : undefined,
+    key: order.status,
+  }).data;
   return (
     <li class="card order">
       <Picture url={sale?.imageUrl} />
@@ -38,16 +47,23 @@ function OrderCard({ order, onChange }: { order: Order; onChange: () => Promise<
           {text.orderNumber} <code>{order.id}</code>
         </p>
       </div>
-      <OrderActions order={order} onChange={onChange} />
+      {sale?.calledOff && (
+        <p class="hint">
+          {text.calledOffNews[order.status === 'paid' || order.status === 'confirmed' ? 'kept' : 'other']}
+        </p>
+      )}
+      <OrderMoney order={order} />
+      <OrderActions order={order} maxAttempts={sale?.maxAttempts ?? null} onChange={onChange} />
     </li>
   );
 }
 
 function Orders(): VNode {
+  const { clock } = useSite();
   const text = useText();
   const { data, refusal, reload, showMore } = usePaged<Order>('/api/orders', {
     // Even with nothing unpaid, a waiting list or a draw may bring an order.
-    everyMs: ({ items }) => (items.some((order) => order.status === 'unpaid') ? 3000 : 30_000),
+    everyMs: ({ items }) => Math.min(WATCH_MS.rarely, ...items.map((order) => watchMs(order, clock.now()))),
   });
   if (!data) return <Pending refusal={refusal} />;
   if (data.items.length === 0) {

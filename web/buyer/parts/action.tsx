@@ -5,6 +5,8 @@ type Props = {
   disabled?: boolean;
   busy?: boolean;
   onClick?: () => unknown;
+  /** Hears of a tap while the button cannot be pressed. */
+  onIgnored?: () => void;
   children: ComponentChildren;
 };
 
@@ -14,11 +16,12 @@ export function Action({
   disabled,
   busy,
   onClick,
+  onIgnored,
   children,
 }: Props): VNode {
   const inert = Boolean(disabled || busy);
   return (
-    <button type="button" class={look} aria-disabled={inert} onClick={inert ? undefined : onClick}>
+    <button type="button" class={look} aria-disabled={inert} onClick={inert ? onIgnored : onClick}>
       {busy && <span class="spinner" />}
       {children}
     </button>

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { Draw } from '../../../core/api/sales.ts';
+import type { Draw, Sale } from '../../../core/api/sales.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
 import { recall, remember } from '../../shared/storage.ts';
 import { Action } from '../parts/action.tsx';
+import { useResource } from '../resource.ts';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 import { type Verdict, verifyDraw } from './verify-draw.ts';
@@ -27,7 +28,13 @@ function Finding({ check }: { check: Exclude<Check, 'running'> }): VNode {
 }
 
 /** Shows a raffle's commitment beforehand, and repeats its draw in the browser afterwards. */
-export function DrawCheck({ saleId, over }: { saleId: string; over: boolean }): VNode {
+export function DrawCheck({
+  sale: { id: saleId, calledOff },
+  over,
+}: {
+  sale: Sale;
+  over: boolean;
+}): VNode | null {
   const { api, publicApi, buyer } = useSite();
   const text = useText();
   const storageKey = `commitment:${saleId}`;
@@ -45,6 +52,17 @@ export function DrawCheck({ saleId, over }: { saleId: string; over: boolean }): 
       setCommitment(draw.commitment);
     });
   }, []);
+
+  // A raffle may be called off before its draw or after it, and only the proof tells which.
+  const hasDraw = useResource(
+    async () => {
+      if (!calledOff) return undefined;
+      const draw = await loadDraw();
+      return draw instanceof Refusal ? draw : draw.seed !== undefined;
+    },
+    { key: calledOff },
+  ).data;
+  if (calledOff && !hasDraw) return null;
 
   async function runCheck(): Promise<Check> {
     const draw = await loadDraw();

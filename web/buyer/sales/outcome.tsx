@@ -19,6 +19,17 @@ function Banner({ tone, icon, title, detail }: BannerProps): VNode {
   );
 }
 
+function calledOffCase(result: Result, sale: Sale): 'kept' | 'cancelled' | 'entered' | 'waited' | 'other' {
+  if (result.status === 'ordered') {
+    const { status } = result.order;
+    if (status === 'paid' || status === 'confirmed') return 'kept';
+    return status === 'expired' ? 'other' : 'cancelled';
+  }
+  if (result.status === 'none') return 'other';
+  if (sale.mode === 'raffle') return 'entered';
+  return sale.waitlist ? 'waited' : 'other';
+}
+
 /** A buyer's result, in words. */
 export function Outcome({
   result,
@@ -31,12 +42,21 @@ export function Outcome({
 }): VNode | null {
   const { count, money, time } = useFormat();
   const text = useText();
+  if (sale.calledOff) {
+    const news = calledOffCase(result, sale);
+    if (news !== 'kept') return <p class="notice warn">{text.calledOffNews[news]}</p>;
+  }
   switch (result.status) {
     case 'ordered': {
       const { status, quantity, amountMinor, currency } = result.order;
       if (!holds(result)) return <p class="notice">{text.orderNews[status]}</p>;
       const detail = text.orderSum(quantity, money(amountMinor, currency));
-      return <Banner tone="good" icon="check" title={text.orderNews[status]} detail={detail} />;
+      return (
+        <>
+          <Banner tone="good" icon="check" title={text.orderNews[status]} detail={detail} />
+          {sale.calledOff && <p class="notice">{text.calledOffNews.kept}</p>}
+        </>
+      );
     }
     case 'entered': {
       const detail = state === 'ended' ? text.drawing : text.drawAt(time(sale.endsAt));
@@ -52,9 +72,16 @@ export function Outcome({
         />
       );
     case 'rejected':
+      if (result.reason === 'too_many_attempts')
+        return <p class="notice">{text.refusals.too_many_attempts}</p>;
       // Why an earlier try failed is no news while there may be another.
       if (state !== 'ended') return null;
-      return <p class="notice">{sale.mode === 'raffle' ? text.notDrawn : text.refusals.ended}</p>;
+      // An entry that is dismissed as `ended` took part in no draw.
+      return (
+        <p class="notice">
+          {sale.mode === 'raffle' && result.reason !== 'ended' ? text.notDrawn : text.refusals.ended}
+        </p>
+      );
     default:
       return null;
   }
@@ -64,6 +91,7 @@ export function Outcome({
 export function Prospects({ sale, state }: { sale: Sale; state: SaleState }): VNode | null {
   const { count } = useFormat();
   const text = useText();
+  if (sale.calledOff) return null;
   if (state === 'paused') return <p class="hint">{text.pausedHint}</p>;
   if (state !== 'sold_out' && !(state === 'ended' && sale.waiting > 0)) return null;
   return (

@@ -6,13 +6,14 @@ import type { Api } from '../../shared/api.ts';
 import { useNow } from '../../shared/clock.ts';
 import { useFormat } from '../../shared/format.ts';
 import { useTitle } from '../../shared/router.tsx';
+import type { ShownPrice } from '../claim/claim.ts';
 import { useLive } from '../live.ts';
 import { Icon, type IconName } from '../parts/icon.tsx';
 import { Pending, Stale } from '../parts/placeholder.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 import { DrawCheck } from './draw-check.tsx';
-import { type Product, productOf, stateAt, withEvent } from './products.ts';
+import { hintsAtNewTerms, type Product, productOf, stateAt, withEvent } from './products.ts';
 import { Purchase, SignedOut } from './purchase.tsx';
 import { Picture, Price, Stock, Tags, Timing } from './sale-parts.tsx';
 
@@ -57,9 +58,13 @@ function Terms({ sale }: { sale: Sale }): VNode {
   const text = useText();
   const terms: [IconName, string | false][] = [
     ['clock', span(sale.startsAt, sale.endsAt)],
-    ['ticket', sale.mode === 'raffle' && text.raffleTerms],
+    ['ticket', sale.mode === 'raffle' && !sale.calledOff && text.raffleTerms],
     ['user', sale.groupId ? text.onePerGroup(sale.maxPerBuyer) : text.perBuyer(sale.maxPerBuyer)],
     ['bag', sale.payWithinSeconds !== null && text.payWithin(sale.payWithinSeconds)],
+    [
+      'shield',
+      sale.payWithinSeconds !== null && sale.maxAttempts !== null && text.attempts(sale.maxAttempts),
+    ],
   ];
   return (
     <ul class="terms">
@@ -80,7 +85,12 @@ export function SalePage({ id }: { id: string }): VNode {
   const { publicApi, clock, buyer } = useSite();
   const text = useText();
   const [chosenId, setChosenId] = useState(id);
-  const sales = useLive({ load: () => loadWithGroup(publicApi, id), event: 'sale', apply: withEvent });
+  const sales = useLive({
+    load: () => loadWithGroup(publicApi, id),
+    event: 'sale',
+    apply: withEvent,
+    hintsAtMore: hintsAtNewTerms,
+  });
   const sale = sales.data?.find((it) => it.id === chosenId) ?? sales.data?.[0];
   const now = useNow(clock, sale && Date.parse(sale.startsAt));
   const product = productOf(sales.data ?? []);
@@ -91,6 +101,9 @@ export function SalePage({ id }: { id: string }): VNode {
     setChosenId(saleId);
     history.replaceState(null, '', `/sales/${saleId}`);
   }
+
+  const reprice = (price: ShownPrice | undefined): void =>
+    sales.correct((all) => all.map((it) => (it.id === sale.id ? { ...it, ...price } : it)));
 
   const state = stateAt(sale, now);
   return (
@@ -108,14 +121,14 @@ export function SalePage({ id }: { id: string }): VNode {
         <div class="sale-form">
           <h1>{product.name}</h1>
           <p class="visually-hidden" role="status">
-            {text.states[state]}
+            {sale.calledOff ? text.calledOff : text.states[state]}
           </p>
           {product.choices.length > 1 && (
             <Choices product={product} chosen={sale} now={now} choose={choose} />
           )}
           <Stock sales={[sale]} state={state} />
           {buyer ? (
-            <Purchase key={sale.id} sale={sale} state={state} now={now} />
+            <Purchase key={sale.id} sale={sale} state={state} now={now} onRepriced={reprice} />
           ) : (
             <SignedOut sale={sale} state={state} />
           )}
@@ -127,7 +140,7 @@ export function SalePage({ id }: { id: string }): VNode {
           {sale.description && <p class="description">{sale.description}</p>}
           <Terms sale={sale} />
         </section>
-        {sale.mode === 'raffle' && <DrawCheck key={sale.id} saleId={sale.id} over={state === 'ended'} />}
+        {sale.mode === 'raffle' && <DrawCheck key={sale.id} sale={sale} over={state === 'ended'} />}
       </div>
     </article>
   );

@@ -49,11 +49,12 @@ export function Tags({ sale: { priceMinor, listPriceMinor, mode } }: { sale: Sal
 }
 
 /** How much is left of one sale, or of all the sizes of a product. A raffle hands out nothing before its draw. */
-export function Stock({ sales, state }: { sales: Sale[]; state: SaleState }): VNode {
+export function Stock({ sales, state }: { sales: Sale[]; state: SaleState }): VNode | null {
   const { count } = useFormat();
   const text = useText();
   const stock = sales.reduce((sum, sale) => sum + sale.stock, 0);
   const remaining = sales.reduce((sum, sale) => sum + sale.remaining, 0);
+  if (sales.every((sale) => sale.calledOff)) return null;
   if (sales[0]?.mode === 'raffle') return <p class="stock">{text.toBeDrawn(count(stock))}</p>;
   if (state === 'ended') return <p class="stock">{text.soldOf(count(stock - remaining), count(stock))}</p>;
   return (
@@ -69,6 +70,7 @@ export function Stock({ sales, state }: { sales: Sale[]; state: SaleState }): VN
 /** The countdown that matters now, or else the state. */
 export function Timing({ sale, state }: { sale: Sale; state: SaleState }): VNode {
   const text = useText();
+  if (sale.calledOff) return <span class="countdown">{text.calledOff}</span>;
   if (state === 'upcoming') return <Countdown label={text.startsIn} to={sale.startsAt} />;
   if (state === 'sold_out' && sale.waitlist) return <span class="countdown">{text.lineOpen}</span>;
   if (state !== 'open') return <span class="countdown">{text.states[state]}</span>;

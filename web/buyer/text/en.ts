@@ -17,6 +17,10 @@ const refusals: Record<RefusalCode, string> = {
   sold_out: 'Others were faster, and none are left. Stay here in case one comes back.',
   not_enough_left: 'Fewer are left than you asked for. Choose a smaller quantity.',
   limit_reached: 'You already have an order for this product. To switch, cancel that order first.',
+  price_changed: 'The price has changed, so nothing was ordered. Check the new price, then tap again.',
+  too_many_attempts:
+    'Too many of your orders for this were cancelled or not paid in time, so you cannot order it again.',
+  changed_meanwhile: 'Someone changed this in the meantime. Reload the page and try again.',
   refund_due: 'Your payment could not be accepted. The shop will refund it; ask them if it does not arrive.',
   conflict: 'Things changed in the meantime. Check what the page shows now, then try again.',
   too_large: 'That is too long. Shorten it and try again.',
@@ -79,7 +83,20 @@ export const en = {
   onePerGroup: (units: number): string =>
     `One option per customer${units > 1 ? `, up to ${units} of it` : ''}`,
   payWithin: (seconds: number): string => `Pay within ${period(seconds, 'en')}, or your order is released`,
+  attempts: (most: number): string =>
+    `Once ${most === 1 ? 'an order of yours has' : `${most} of your orders have`} been cancelled or not paid in time, you cannot order this again`,
   buy: 'Buy now',
+  priceChanged: (was: string, now: string): string => `The price has changed from ${was} to ${now}.`,
+  priceRefused: (news: string): string =>
+    `${news} Nothing was ordered. Tap again if you accept the new price.`,
+  calledOff: 'Called off',
+  calledOffNews: {
+    kept: 'The shop has called off this sale, but your order stands.',
+    cancelled: 'The shop has called off this sale, and your order is cancelled.',
+    entered: 'The shop has called off this raffle. Your entry has lapsed, and you owe nothing.',
+    waited: 'The shop has called off this sale and closed the waiting list. You owe nothing.',
+    other: 'The shop has called off this sale.',
+  },
   notYet: 'Not started yet',
   signInToBuy: 'Sign in to buy',
   pausedHint: 'The shop has paused this sale. This page updates by itself when it resumes.',
@@ -92,6 +109,14 @@ export const en = {
   leaveLine: 'Leave the waiting list',
   position: (place: string): string => `You are number ${place} on the waiting list.`,
   lineTerms: 'If your turn comes, the order appears here and in your orders.',
+  acceptFewer: 'Fewer will do',
+  fewerTerms: 'When your turn comes, you get what is free, up to your quantity.',
+  allTerms: 'You keep your place until all are free at once. Smaller lots go to others.',
+  tooFewLeft: (left: string): string => `Only ${left} left. Choose fewer, or wait in case more come back.`,
+  waitForAll: (units: number): string => `Wait for all ${units}`,
+  takeInstead: (units: number, shown: string): string =>
+    `${shown} ${units === 1 ? 'is' : 'are'} on sale now, fewer than you are waiting for. ` +
+    `To take ${units === 1 ? 'it' : 'them'} instead, leave the waiting list and then buy. You lose your place.`,
   mayReturn: (units: number, shown: string): string =>
     `${shown} ${units === 1 ? 'unit is' : 'units are'} not paid for yet and may still come back.`,
   noneUnpaid: 'No unpaid units are left, so one is unlikely to come back.',
@@ -148,9 +173,27 @@ export const en = {
   payIn: 'Pay within',
   pay: (amount: string): string => `Pay ${amount}`,
   payAtShop: 'Pay for this order at the shop.',
-  overdue: 'The time to pay is up. If you have just paid, it will show here in a moment.',
+  overdue:
+    'The time to pay is up, and the order may be released at any moment. If you have paid, do not pay again: it will show here.',
+  paidLate: 'If you have paid for it, do not order again: either this order comes back, or your money does.',
+  charged: (amount: string): string => `You paid ${amount} at the checkout.`,
+  refundNews: {
+    due: (amount: string): string =>
+      `The shop owes you a refund of ${amount}. It will show here once it is sent.`,
+    done: (amount: string): string => `The shop has refunded ${amount}.`,
+  },
+  refundLabels: {
+    due: (amount: string): string => `Refund due: ${amount}`,
+    done: (amount: string): string => `Refunded: ${amount}`,
+  },
+  orderStands: 'The refund is for a payment that could not be accepted. It does not affect this order.',
   cancelOrder: 'Cancel order',
-  confirmCancel: 'Cancel this order? Someone else may take it at once.',
+  confirmCancel: (maxAttempts: number | null): string => {
+    const question = 'Cancel this order? Someone else may take it at once.';
+    if (maxAttempts === null) return question;
+    const when = maxAttempts === 1 ? 'After that' : `After ${maxAttempts} cancelled or expired orders`;
+    return `${question} ${when} you cannot order this again.`;
+  },
   keepOrder: 'Keep it',
   yesCancel: 'Yes, cancel',
 
@@ -185,7 +228,7 @@ export const en = {
   youGot: 'You got',
   envelopeStates: {
     unpaid: 'To pay',
-    expired: 'Never paid',
+    expired: 'Expired',
     upcoming: 'Opens soon',
     open: 'Open',
     sold_out: 'All claimed',
@@ -194,7 +237,7 @@ export const en = {
   },
   envelopeNews: {
     unpaid: 'It opens once it is paid for.',
-    expired: 'This envelope was never paid for.',
+    expired: 'This envelope was not paid for in time.',
     sold_out: 'Every share has been claimed.',
     ended: 'This envelope has closed.',
     cancelled: 'This envelope was withdrawn.',
@@ -208,6 +251,7 @@ export const en = {
   whoGotWhat: 'Who got what',
   opened: (claimed: string, shares: string): string => `${claimed} of ${shares} opened`,
   noShares: 'Nobody has opened it yet.',
+  sharesForMembers: 'Only members of the campaign can see who got what.',
   someone: 'Someone',
   you: 'You',
   luckiest: 'Luckiest',

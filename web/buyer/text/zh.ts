@@ -36,6 +36,9 @@ export const zh: typeof en = {
     sold_out: '手慢了，已经抢光。留在本页，可能还有库存退回。',
     not_enough_left: '剩余库存不足，请减少购买数量。',
     limit_reached: '你已有这件商品的订单。如需更换规格，请先取消原订单。',
+    price_changed: '价格已变动，本次未下单。请确认新价格后再点一次。',
+    too_many_attempts: '你取消订单或超时未付款的次数已达上限，无法再购买这件商品。',
+    changed_meanwhile: '内容刚被他人修改，请刷新页面后重试。',
     refund_due: '这笔付款无法受理，商家将为你退款；如未到账请联系商家。',
     conflict: '状态已有变化，请查看页面上的最新情况后再试。',
     too_large: '内容太长，请缩短后重试。',
@@ -74,7 +77,18 @@ export const zh: typeof en = {
   perBuyer: (units) => (units === 1 ? '每人限购 1 件' : `每人限下一单，最多 ${units} 件`),
   onePerGroup: (units) => `每人限选一种规格，限购 ${units} 件`,
   payWithin: (seconds) => `请在${period(seconds, 'zh')}内付款，超时订单自动取消`,
+  attempts: (most) => `取消订单或超时未付款累计 ${most} 次后，将无法再购买本商品`,
   buy: '立即抢购',
+  priceChanged: (was, now) => `价格已从 ${was} 调整为 ${now}。`,
+  priceRefused: (news) => `${news}本次未下单，如接受新价格，请再点一次。`,
+  calledOff: '活动已取消',
+  calledOffNews: {
+    kept: '商家已取消本场活动，你的订单仍然有效。',
+    cancelled: '商家已取消本场活动，你的订单已取消。',
+    entered: '商家已取消本场抽签，你的登记已失效，不会产生任何费用。',
+    waited: '商家已取消本场活动，候补随之结束，不会产生任何费用。',
+    other: '商家已取消本场活动。',
+  },
   notYet: '尚未开始',
   signInToBuy: '登录后抢购',
   pausedHint: '商家已暂停本场秒杀，恢复后本页会自动更新。',
@@ -87,6 +101,13 @@ export const zh: typeof en = {
   leaveLine: '退出候补',
   position: (place) => `你排在候补第 ${place} 位。`,
   lineTerms: '轮到你时，订单会出现在本页和“我的订单”中。',
+  acceptFewer: '数量不足也接受',
+  fewerTerms: '轮到你时有几件买几件，不超过所选数量。',
+  allTerms: '凑齐才下单，排位一直保留；不足的库存会先给别人。',
+  tooFewLeft: (left) => `仅剩 ${left} 件。你可以减少数量，或候补等待库存退回。`,
+  waitForAll: (units) => `候补，凑齐 ${units} 件再买`,
+  takeInstead: (_units, shown) =>
+    `现有 ${shown} 件在售，少于你候补的数量。如想直接购买，请先退出候补再抢购，排位不会保留。`,
   mayReturn: (_units, shown) => `还有 ${shown} 件尚未付款，可能退回。`,
   noneUnpaid: '已没有未付款的订单，库存退回的可能性很小。',
   inLine: (_buyers, shown) => `${shown} 人正在候补。`,
@@ -140,9 +161,22 @@ export const zh: typeof en = {
   payIn: '付款剩余时间',
   pay: (amount) => `付款 ${amount}`,
   payAtShop: '请到商城为此订单付款。',
-  overdue: '付款时间已到。如果你刚刚付款，结果稍后会显示在这里。',
+  overdue: '付款时间已到，订单随时可能被取消。如已付款，请勿重复支付，结果稍后会显示在这里。',
+  paidLate: '如果你已付款，请勿重复下单：订单会自动恢复，无法恢复则退款。',
+  charged: (amount) => `实付 ${amount}`,
+  refundNews: {
+    due: (amount) => `待商家退款 ${amount}，退款后这里会自动更新。`,
+    done: (amount) => `商家已退款 ${amount}。`,
+  },
+  refundLabels: { due: (amount) => `待退款 ${amount}`, done: (amount) => `已退款 ${amount}` },
+  orderStands: '退回的是一笔未能受理的付款，不影响本订单。',
   cancelOrder: '取消订单',
-  confirmCancel: '确定取消订单吗？商品可能马上被别人抢走。',
+  confirmCancel: (maxAttempts) => {
+    const question = '确定取消订单吗？商品可能马上被别人抢走。';
+    if (maxAttempts === null) return question;
+    const when = maxAttempts === 1 ? '取消后' : `取消或超时累计 ${maxAttempts} 次后，`;
+    return `${question}${when}将无法再购买本商品。`;
+  },
   keepOrder: '保留订单',
   yesCancel: '确定取消',
 
@@ -175,7 +209,7 @@ export const zh: typeof en = {
   youGot: '你领到了',
   envelopeStates: {
     unpaid: '待付款',
-    expired: '未付款',
+    expired: '已超时',
     upcoming: '即将开抢',
     open: '领取中',
     sold_out: '已领完',
@@ -184,7 +218,7 @@ export const zh: typeof en = {
   },
   envelopeNews: {
     unpaid: '付款后即可领取。',
-    expired: '这个红包没有付款，已失效。',
+    expired: '这个红包超时未付款，已失效。',
     sold_out: '红包已被领完。',
     ended: '这个红包已结束。',
     cancelled: '这个红包已被撤回。',
@@ -198,6 +232,7 @@ export const zh: typeof en = {
   whoGotWhat: '领取详情',
   opened: (claimed, shares) => `已领取 ${claimed}/${shares} 个`,
   noShares: '还没有人领取。',
+  sharesForMembers: '仅活动成员可以查看领取详情。',
   someone: '匿名用户',
   you: '我',
   luckiest: '手气最佳',
