@@ -61,12 +61,12 @@ const inAddress = fc.oneof(
 );
 
 describe(`malformed input (seed ${seed})`, () => {
-  const stack = useStack();
+  const stack = useStack({ env: { SECKILL_TRUST_PROXY: '1' } });
   let sale;
   before(async () => {
     sale = await stack.createSale();
   });
-  // The server turns whatever is thrown into a 503, so a bug shows as one that does not pass.
+
   const expectAnswered = ({ status, body }) => expect(status, JSON.stringify(body)).to.be.below(500);
   const expectRefused = ({ status, body }) => {
     expect(status, JSON.stringify(body)).to.be.within(400, 499);
@@ -76,13 +76,16 @@ describe(`malformed input (seed ${seed})`, () => {
 
   it('in a token that is not signed is refused', async () => {
     const { token } = stack.buyer('buyer-1');
+    let addresses = 0;
     const cut = fc.tuple(fc.nat(token.length - 3), fc.stringMatching(/^[!-~]{0,4}$/));
     const garbled = cut
       .map(([at, text]) => token.slice(0, at) + text + token.slice(at + 1))
       .filter((other) => other !== token);
     await forAll(100, fc.oneof(garbled, fc.stringMatching(/^[!-~]{1,80}$/)), async (bad) => {
-      expectRefused(await stack.client(bad).buy(sale.id));
-      expectRefused(await stack.client(`sk_${bad}`).get('/api/admin/sales'));
+      // Each from an address of its own, since one that keeps failing is slowed down.
+      const from = { 'x-forwarded-for': `192.0.2.${++addresses}` };
+      expectRefused(await stack.client(bad).post(`/api/sales/${sale.id}/path`, undefined, from));
+      expectRefused(await stack.client(`sk_${bad}`).get('/api/admin/sales', from));
     });
     await expectNoneSold();
   });

@@ -31,7 +31,7 @@ async function startProxy(seckillUrl) {
 }
 
 const refuseWith = (status, code?) => () => ({ status, body: code ? { code } : 'A page of the proxy' });
-const loseReply = async (forward) => void (await forward());
+const loseReply = (forward) => forward().then(() => undefined);
 
 describe('the example shop', () => {
   let stack;

@@ -1,4 +1,5 @@
 // Only additions, each with a default, so that the release before can go on running beside this one.
+import { alterOnline } from '../alter.ts';
 import type { Db } from '../connect.ts';
 
 const ascii = (length: number): string => `VARCHAR(${length}) CHARACTER SET ascii COLLATE ascii_bin`;
@@ -81,11 +82,9 @@ export async function up(db: Db): Promise<void> {
   // DDL commits at once, so a run that was killed halfway must be able to go on.
   for (const [name, added] of Object.entries(columns)) {
     const clauses = Object.entries(added).map(([column, type]) => `ADD COLUMN ${column} ${type}`);
-    if (await db.schema.hasColumn(name, Object.keys(added)[0] as string)) continue;
-    await alter(db, `ALTER TABLE ${name} ${clauses.join(', ')}`);
+    await alterOnline(db, `ALTER TABLE ${name} ${clauses.join(', ')}`);
   }
-  const [indexes] = await db.raw(`SHOW INDEX FROM drops WHERE Key_name = 'by_work_due'`);
-  if (indexes.length === 0) await alter(db, 'ALTER TABLE drops ADD INDEX by_work_due (work_due_at)');
+  await alterOnline(db, 'ALTER TABLE drops ADD INDEX by_work_due (work_due_at)');
   for (const [name, definition] of Object.entries(tables)) {
     await db.raw(
       `CREATE TABLE IF NOT EXISTS ${name} (${definition}) ENGINE InnoDB CHARACTER SET utf8mb4 COLLATE ${collation}`,
@@ -93,16 +92,6 @@ export async function up(db: Db): Promise<void> {
   }
   await db.raw('INSERT INTO shop (id) VALUES (1) ON DUPLICATE KEY UPDATE id = id');
   await fillTotals(db);
-}
-
-const DEADLOCK = 1213;
-
-/** Under a running sale, MySQL may end the change to let a transaction that it had blocked go on. */
-async function alter(db: Db, statement: string, triesLeft = 20): Promise<void> {
-  await db.raw(statement).catch((error: { errno?: number }) => {
-    if (error.errno !== DEADLOCK || triesLeft === 0) throw error;
-    return alter(db, statement, triesLeft - 1);
-  });
 }
 
 export async function down(db: Db): Promise<void> {
