@@ -98,7 +98,8 @@ export function Purchase({ sale, state, now, onRepriced }: Props): VNode {
   const priceChange = usePriceChange(price);
   usePolling(() => claim.refresh(), resultWatchMs(result, state, now));
   useEffect(() => {
-    if (state === 'open' || state === 'ended') claim.forgetRefusal();
+    // Advice to choose fewer is out of date once none are left.
+    if (state === 'open' || state === 'ended' || refusal === 'not_enough_left') claim.forgetRefusal();
     if (sale.calledOff) void claim.refresh();
   }, [state, sale.calledOff]);
 
