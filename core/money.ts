@@ -23,7 +23,7 @@ const exponents = new Map(
   ),
 );
 
-export const CURRENCIES: readonly string[] = [...exponents.keys()].toSorted();
+export const CURRENCIES: readonly string[] = [...exponents.keys()].sort();
 
 export const exponentOf = (currency: string): number => exponents.get(currency) ?? 2;
 

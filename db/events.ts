@@ -31,19 +31,13 @@ const events = new Table<TypedEventRow>('events', {
   lastError: 'text',
 });
 
-const contentOf = (body: string): Pick<StoredEvent, 'type' | 'timestamp' | 'data'> => JSON.parse(body);
-
 const toEvent = ({ body, nextAttemptAt, ...row }: EventRow): StoredEvent => ({
   ...row,
-  ...contentOf(body),
+  ...(JSON.parse(body) as Pick<StoredEvent, 'type' | 'timestamp' | 'data'>),
   nextAttemptAt: isoOrNull(nextAttemptAt),
 });
 
-export const insertEvents = (trx: Db, rows: EventRow[]): Promise<void> =>
-  events.insert(
-    trx,
-    rows.map((row) => ({ ...row, type: contentOf(row.body).type })),
-  );
+export const insertEvents = (trx: Db, rows: TypedEventRow[]): Promise<void> => events.insert(trx, rows);
 
 const dueOfType = (
   db: Db,

@@ -1,4 +1,4 @@
-import type { StreamEvents } from '../core/api/stream.ts';
+import { LIVE_SALE_FIELDS, type StreamEvents } from '../core/api/stream.ts';
 import { type Drop, withoutKind, withoutQueue } from '../core/drop.ts';
 import { publicNews } from '../db/drop-lists.ts';
 import { OVERLAP_MS } from '../db/drops.ts';
@@ -18,16 +18,9 @@ function eventOf(shop: ShopState, drop: Drop, now: number): PublicEvent {
     const data = { id: withoutKind(drop.groupId as string), envelope: envelopeView(withoutQueue(drop), now) };
     return { dropId: drop.id, name: 'campaign', data };
   }
-  const { id, state, stock, remaining, unpaid, waiting, startsAt, endsAt } = saleView(
-    shop,
-    withoutQueue(drop),
-    now,
-  );
-  return {
-    dropId: drop.id,
-    name: 'sale',
-    data: { id, state, stock, remaining, unpaid, waiting, startsAt, endsAt },
-  };
+  const sale = saleView(shop, withoutQueue(drop), now);
+  const data = Object.fromEntries(LIVE_SALE_FIELDS.map((name) => [name, sale[name]]));
+  return { dropId: drop.id, name: 'sale', data: data as StreamEvents['sale'] };
 }
 
 /** The latest state of each listed drop that has changed, opened or ended from a little before `since` until `now`. */

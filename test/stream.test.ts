@@ -54,7 +54,13 @@ describe('/api/stream', () => {
 
     it("tells of a sale's stock from any server, coalesced", async () => {
       const { id } = await stack.createSale({ stock: 30 });
-      await stream.latest(id, { event: 'sale', state: 'open', remaining: 30 });
+      await stream.latest(id, {
+        event: 'sale',
+        state: 'open',
+        remaining: 30,
+        priceMinor: 1990,
+        calledOff: false,
+      });
       await times(30, (index) => orderOf(stack.buyer(`buyer-${index}`), id));
       await stream.latest(id, { state: 'sold_out', remaining: 0 });
       expect(stream.about(id).length).to.be.below(30);

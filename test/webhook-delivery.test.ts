@@ -23,7 +23,14 @@ describe('the delivery of webhooks', () => {
 
   async function store(type, count = 1) {
     const now = Date.now();
-    const row = { body: bodyFor(type), status: 'pending', attempts: 0, nextAttemptAt: now, lastError: null };
+    const row = {
+      type,
+      body: bodyFor(type),
+      status: 'pending',
+      attempts: 0,
+      nextAttemptAt: now,
+      lastError: null,
+    };
     const rows = await times(count, () => ({ ...row, id: newId(now) }));
     await insertEvents(stack.db, rows);
     return rows[0].id;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { within } from '../core/deadline.ts';
 import { type EngineSettings, OFF } from '../core/settings.ts';
 import { checkAtStart } from '../engine/checks/services.ts';
@@ -45,6 +46,8 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
   await ifAnsweredIn(1000, engine.shop.beat('worker'));
 
   const stopping = new AbortController();
+  // Every loop sleeps on it.
+  setMaxListeners(0, stopping.signal);
   const { SECKILL_WEBHOOK_URL: url, SECKILL_WEBHOOK_SECRET: secret } = settings;
   const deliver = url && url !== OFF && secret ? new DeliverEvents(engine, url, settings) : undefined;
   const settler = new Settler(engine);

@@ -78,7 +78,7 @@ async function store(db: Db, drops: Drop[], claims: Claim[]): Promise<void> {
   const event = { body, status: 'delivered', attempts: 1, nextAttemptAt: null, lastError: null } as const;
   await insertEvents(
     db,
-    claims.map(() => ({ id: newId(now), ...event })),
+    claims.map(() => ({ id: newId(now), type: 'order.created', ...event })),
   );
   await insertChanges(
     db,

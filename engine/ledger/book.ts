@@ -9,7 +9,7 @@ import { insertChanges, type NewChange } from '../../db/changes.ts';
 import { insertClaims, updateClaims } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
 import { insertDrops, updateDrops } from '../../db/drops.ts';
-import { type EventRow, insertEvents } from '../../db/events.ts';
+import { insertEvents, type TypedEventRow } from '../../db/events.ts';
 import type { Group } from '../../db/groups.ts';
 import { insertMovements, type MovementRow, toMovement } from '../../db/movements.ts';
 import type { ShopState } from './shop.ts';
@@ -52,7 +52,7 @@ export class Book {
   readonly shop: ShopState;
   /** Claims not yet written, by id, each with the status that is stored for it, if any is. */
   readonly #unwritten = new Map<string, { claim: Claim; was: ClaimStatus | undefined }>();
-  readonly #events: EventRow[] = [];
+  readonly #events: TypedEventRow[] = [];
   readonly #movements: MovementRow[] = [];
   readonly #history: NewChange[] = [];
   readonly #attempts: Attempts[] = [];
@@ -112,6 +112,7 @@ export class Book {
     const body = JSON.stringify({ type, timestamp: iso(this.now), data: data() });
     this.#events.push({
       id: fact ? derivedId(fact.at, `${type} ${fact.id}`) : newId(this.now),
+      type,
       body,
       status: 'pending',
       attempts: 0,

@@ -102,13 +102,13 @@ export class Lanes<Item extends { dropId: string }, Out> {
     // A lock that has outlasted one wait is not waited for again: each wait takes a connection from the others.
     const { stuck } = this.#ledger;
     const earlier = stuck.get(this.#name, dropId);
-    const startedAt = performance.now();
+
     try {
       const outcomes = await this.#commit(items, earlier && isLockTimeout(earlier.error) ? 'fail' : 'wait');
       stuck.succeeded(this.#name, dropId);
       return [...outcomes.values()];
     } catch (error) {
-      if (isDropsOwn(error)) stuck.failed(this.#name, dropId, error as Error, startedAt);
+      if (isDropsOwn(error)) stuck.failed(this.#name, dropId, error as Error);
       throw error;
     }
   }

@@ -16,24 +16,8 @@ export function stateAt(sale: Sale, now: number): SaleState {
     : stateIn({ opensAt, endsAt: Date.parse(endsAt), paused: state === 'paused', hasRoom }, now);
 }
 
-type SaleEvent = StreamEvents['sale'];
-
-/** An event cannot tell a raffle that is drawn early from one that is called off, so that waits for the next load. */
-const isCutShort = (sale: Sale, event: SaleEvent): boolean =>
-  sale.mode === 'raffle' && event.state === 'ended' && event.endsAt !== sale.endsAt;
-
-export const withEvent = (sales: Sale[], event: SaleEvent): Sale[] =>
-  sales.map((sale) => (sale.id === event.id && !isCutShort(sale, event) ? { ...sale, ...event } : sale));
-
-/** An end may be a call-off, and an event that tells nothing new means that terms such as the price have changed. */
-export function hintsAtNewTerms(sales: Sale[], event: SaleEvent): boolean {
-  const sale = sales.find(({ id }) => id === event.id);
-  if (!sale || sale.calledOff) return false;
-  return (
-    event.state === 'ended' ||
-    Object.entries(event).every(([name, value]) => sale[name as keyof Sale] === value)
-  );
-}
+export const withEvent = (sales: Sale[], event: StreamEvents['sale']): Sale[] =>
+  sales.map((sale) => (sale.id === event.id ? { ...sale, ...event } : sale));
 
 /** What all titles start with, up to a separator such as the dot of "Runner · EU 41", or else a whole word. */
 function sharedStart(titles: string[]): string {

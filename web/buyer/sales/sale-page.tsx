@@ -13,7 +13,7 @@ import { Pending, Stale } from '../parts/placeholder.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 import { DrawCheck } from './draw-check.tsx';
-import { hintsAtNewTerms, type Product, productOf, stateAt, withEvent } from './products.ts';
+import { type Product, productOf, stateAt, withEvent } from './products.ts';
 import { Purchase, SignedOut } from './purchase.tsx';
 import { Picture, Price, Stock, Tags, Timing } from './sale-parts.tsx';
 
@@ -89,7 +89,6 @@ export function SalePage({ id }: { id: string }): VNode {
     load: () => loadWithGroup(publicApi, id),
     event: 'sale',
     apply: withEvent,
-    hintsAtMore: hintsAtNewTerms,
   });
   const sale = sales.data?.find((it) => it.id === chosenId) ?? sales.data?.[0];
   const now = useNow(clock, sale && Date.parse(sale.startsAt));

@@ -11,7 +11,7 @@ import { ShowMore } from '../parts/paged.tsx';
 import { Empty, Pending, Stale } from '../parts/placeholder.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
-import { bestSale, hintsAtNewTerms, type Product, productsOf, stateAt, withEvent } from './products.ts';
+import { bestSale, type Product, productsOf, stateAt, withEvent } from './products.ts';
 import { Picture, Price, Stock, Tags, Timing } from './sale-parts.tsx';
 
 type Offer = { product: Product; sale: Sale; state: SaleState };
@@ -71,8 +71,7 @@ export function SalesPage(): VNode {
     key: pages,
     event: 'sale',
     apply: (page, event) => ({ ...page, items: withEvent(page.items, event) }),
-    hintsAtMore: (page, event) =>
-      !page.items.some((sale) => sale.id === event.id) || hintsAtNewTerms(page.items, event),
+    hintsAtMore: (page, event) => !page.items.some((sale) => sale.id === event.id),
   });
   const products = useMemo(() => productsOf(data?.items ?? []), [data]);
   useTitle(text.salesTitle);
