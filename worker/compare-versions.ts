@@ -75,7 +75,7 @@ export class CompareVersions implements Loop {
       if (!agrees) await this.#engine.sync.catchUp(id);
       if (agrees && state.queuedTickets === 0 && state.heldUntil === null) return;
       this.#onUnsettled(id, agrees ? state : await gate.state(id));
-      // Whichever worker looks next must look at it too: this one may die, and a held gate needs word from all.
+      // Whichever worker looks next must look at it too, in case this one dies.
       watchlist.addNow([id]);
     });
     // A long rebuild goes on by itself, and keeps no other gate waiting.

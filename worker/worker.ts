@@ -65,7 +65,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
     republish,
     reopen,
     settleDeferred(engine, settler),
-    watchLedger(engine, consumer),
+    watchLedger(engine, consumer, progress),
     expireOrders(engine),
     workOff(engine),
     advanceDrops(engine, progress),

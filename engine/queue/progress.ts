@@ -7,6 +7,11 @@ import type { Publisher } from './publisher.ts';
 
 /** A message that has left the queue reaches its worker within this time. */
 const DELIVERY_MS = 100;
+/**
+ * A consumer that does not report has lost its messages by then: a worker without MySQL hands them back, and the broker
+ * drops a frozen one. What the broker still counts after that was on a node that has died.
+ */
+const PHANTOM_MS = 7000;
 
 /** Gives a time on MySQL's clock before which every queued ticket has been settled or deferred, by whichever worker. */
 export type QueueProgress = () => Promise<number>;
@@ -16,12 +21,20 @@ export type QueueProgress = () => Promise<number>;
  * the queue was empty and who was consuming, and waits for each of those to report that it has got past that moment.
  * If one of them goes, its messages return to the queue, and this starts again.
  *
- * Every worker calls this while a drop is due to close or a gate is held. It never waits: each call takes the next step.
+ * Every worker calls this twice a second, and more often while it waits for the answer. It never waits: each call takes the next step.
  */
 export function queueProgress({ db }: Engine, publisher: Publisher, consumer: Consumer): QueueProgress {
   let settledUntil = 0;
   let probe: { dryAt: number; deliveredAt: number; sessions: string[] } | undefined;
   let own = { session: consumer.session, doneUntil: 0, next: { onOurClock: 0, onMysqls: 0 } };
+
+  let unheard = { count: 0, since: 0 };
+
+  /** Whether every consumer that could have messages has reported. */
+  function areAllHeard(count: number): boolean {
+    unheard = { count, since: count > unheard.count ? performance.now() : unheard.since };
+    return count === 0 || (count > 0 && performance.now() - unheard.since > PHANTOM_MS);
+  }
 
   async function report(now: number): Promise<void> {
     const { session } = consumer;
@@ -42,7 +55,8 @@ export function queueProgress({ db }: Engine, publisher: Publisher, consumer: Co
       if (isPast) settledUntil = dryAt;
       if (isPast || !sessions.every((id) => reports.has(id))) probe = undefined;
     }
-    if (!probe && (await publisher.consumersIfDry()) === reports.size) {
+    const consumers = probe ? undefined : await publisher.consumersIfDry();
+    if (consumers !== undefined && areAllHeard(consumers - reports.size)) {
       probe = {
         dryAt: now,
         deliveredAt: (await readShop(db)).now + DELIVERY_MS,
