@@ -43,6 +43,8 @@ export type EnvelopeTerms = Terms & {
   /** Set until its sender pays, and for good if they never do. */
   payBy: number | null;
   cancelled: boolean;
+  /** A user's payment for it, kept here so that its gate knows it. */
+  paidWith?: { reference: string; amountMinor: number };
 };
 
 /** Running totals over a drop's claims, kept in step by the transaction that changes them. */

@@ -6,10 +6,10 @@ import { randomInt } from 'node:crypto';
 /** While the gate cannot be seen the list grows. At this length it stops, and later commits share the last stamp. */
 const MAX_STAMPS = 8;
 
-/** Where a gate stands. It lacks a version while it is half built, and both when it is missing. */
-export type Mark = { version: number | null; stamp: string | null };
+/** Where a gate stands. It lacks a version while it is half built, and both when it is missing. Then it may tell when its drop was last changed, as a finished one. */
+export type Mark = { version: number | null; stamp: string | null; finishedAt?: number };
 
-type Stamped = { version: number; stamps: string };
+type Stamped = { version: number; stamps: string; updatedAt: number };
 
 const listOf = ({ stamps }: Pick<Stamped, 'stamps'>): string[] => (stamps === '' ? [] : stamps.split(' '));
 const versionOf = (stamp: string): number => Number.parseInt(stamp, 10);
@@ -25,9 +25,9 @@ export function nextStamps(drop: Stamped, mark: Mark | undefined): string {
 }
 
 /** Whether the gate has seen a commit that the ledger does not have. The ledger may lack the whole drop. */
-export function isAheadOf(drop: Stamped | undefined, { version, stamp }: Mark): boolean {
+export function isAheadOf(drop: Stamped | undefined, { version, stamp, finishedAt = 0 }: Mark): boolean {
   if (!drop) return version !== null || stamp !== null;
-  if ((version ?? 0) > drop.version) return true;
+  if ((version ?? 0) > drop.version || finishedAt > drop.updatedAt) return true;
   const known = listOf(drop);
   if (!stamp || known.includes(stamp)) return false;
   // One from before all that are kept belongs to a Redis that came back with old data.

@@ -1,9 +1,11 @@
 // Claims that a gate knew of and that could not be put back into the ledger, until an operator has seen to them.
 import type { Claim } from '../core/claim.ts';
 import { chunks } from '../core/collections.ts';
+import { newId } from '../core/ids.ts';
 import type { Db } from './connect.ts';
 
-export type LostClaim = Pick<Claim, 'id' | 'dropId' | 'userId' | 'status'>;
+/** The status `unknown` stands for whatever happened at the end of a drop whose gate had gone. */
+export type LostClaim = Pick<Claim, 'id' | 'dropId' | 'userId'> & { status: Claim['status'] | 'unknown' };
 
 export async function addLostClaims(trx: Db, lost: LostClaim[]): Promise<void> {
   for (const some of chunks(lost, 2000)) {
@@ -16,6 +18,9 @@ export async function addLostClaims(trx: Db, lost: LostClaim[]): Promise<void> {
     await trx('lost_claims').insert(rows).onConflict('id').merge(['status']);
   }
 }
+
+export const addLostEnd = (trx: Db, dropId: string, now: number): Promise<void> =>
+  addLostClaims(trx, [{ id: newId(now), dropId, userId: '', status: 'unknown' }]);
 
 export const lostClaimsOf = (db: Db, dropIds: string[]): Promise<LostClaim[]> =>
   db('lost_claims')

@@ -33,11 +33,22 @@ export async function saveNoWebhook(db: Db): Promise<void> {
   await db('shop').whereNull('sends_events').update({ sends_events: false });
 }
 
-/** With `graceUntil`, an outage has just ended. A longer grace that is still running stays. */
-export async function saveHeartbeat(db: Db, graceUntil: number | null): Promise<void> {
-  await db.raw(`UPDATE shop SET served_at = ${NOW_MS}, grace_until = GREATEST(COALESCE(grace_until, 0), ?)`, [
-    graceUntil ?? 0,
-  ]);
+/**
+ * A silence of over `silenceMs` was an outage, and starts a grace of its own length, within bounds. It is worked out
+ * in the statement, since the outage may begin after any read. A longer grace that is still running stays.
+ */
+export async function saveHeartbeat(
+  db: Db,
+  silenceMs: number,
+  graceMs: { least: number; most: number },
+): Promise<void> {
+  const silent = `(${NOW_MS} - served_at)`;
+  await db.raw(
+    `UPDATE shop SET grace_until = GREATEST(COALESCE(grace_until, 0),
+        IF(${silent} > :silenceMs, ${NOW_MS} + LEAST(GREATEST(${silent}, :least), :most), 0)),
+      served_at = ${NOW_MS}`,
+    { silenceMs, ...graceMs },
+  );
 }
 
 export async function saveWentBack(db: Db): Promise<void> {

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { lastEndedClaimsOf, liveClaimsOf } from '../db/claims.ts';
 import { allOf, bodyOf, expectRefusal, orderOf, times, untilShown } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
-import { dropRow, expire, fallDue, lineUpCrowd, skipTo, ticketFor } from './support/ledger.ts';
+import { dropRow, expire, fallDue, gateKey, lineUpCrowd, skipTo, ticketFor } from './support/ledger.ts';
 import { scrape } from './support/metrics.ts';
 import { useStack, withEngineOf } from './support/suite.ts';
 
@@ -75,6 +75,20 @@ describe("one drop's trouble", () => {
       await eventually(async () => (await bodyOf(stack.admin.get('/api/admin/audit'))).ok);
     }).timeout(60_000);
   }
+
+  it("waits for the shop's retry of a payment that it refused, though it was over before the deadline", async () => {
+    const sale = await newSale({ stock: 1, waitlist: true });
+    const dropId = `sale:${sale.id}`;
+    const order = await orderOf(buyer(0), sale.id);
+    await bodyOf(buyer(1).post(`/api/sales/${sale.id}/waitlist`));
+    const end = await locking('drops')(dropId);
+    const refused = await pay(order, impatient(stack.env.SECKILL_ADMIN_TOKEN));
+    await eventually(() => stack.redis.exists(gateKey(stack, dropId, 'refused')).then(Boolean)).finally(end);
+    expectRefusal(refused, 'unavailable');
+    await fallDue(stack, [order]);
+    await eventually(async () => (await dropRow(stack, dropId)).pay_due_at > Date.now());
+    expect(await bodyOf(pay(order))).to.include({ status: 'paid' });
+  });
 
   it('is not made by a restock of a long line, which is served in steps and in order', async () => {
     const sale = await newSale({ stock: 0, waitlist: true });

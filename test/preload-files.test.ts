@@ -50,6 +50,7 @@ describe('reading a preload file', function () {
   const defaults = {
     currency: 'CNY',
     maxPerBuyer: 1,
+    maxAttempts: 3,
     mode: 'first_come',
     challenge: false,
     rehearsal: false,
@@ -112,7 +113,9 @@ describe('reading a preload file', function () {
   }
 
   it('has a column for every field of a sale', () => {
-    expect(columns.map(({ field }) => field)).to.include.members(Object.keys(SaleFields.shape));
+    // An empty `pay_within_seconds` says that.
+    const fields = Object.keys(SaleFields.shape).filter((field) => field !== 'payWithinByDefault');
+    expect(columns.map(({ field }) => field)).to.include.members(fields);
   });
 
   it('reads other encodings when told, and otherwise names the option', async () => {

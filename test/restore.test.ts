@@ -11,12 +11,18 @@ import {
   untilShown,
 } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
-import { gateKey, settleCrowd } from './support/ledger.ts';
+import { dropRow, gateKey, settleCrowd, skipTo, untilFinished } from './support/ledger.ts';
 import { scrape } from './support/metrics.ts';
+import { inSeconds } from './support/stack.ts';
 import { sideBySide, useStack } from './support/suite.ts';
 
 describe('a ledger that went back', () => {
-  const stack = useStack({ servers: 2, webhooks: true });
+  const stack = useStack({
+    servers: 2,
+    webhooks: true,
+    damaging: true,
+    env: { SECKILL_CHECKOUT_URL: 'https://shop.example/checkout', SECKILL_USER_ENVELOPE_MAX_MINOR: '1000' },
+  });
   const buyer = (index) => stack.buyer(`buyer-${index}`, { server: index });
   const newSale = (fields?) => stack.createSale({ stock: 5, payWithinSeconds: 600, ...fields });
   const pay = ({ id }) =>
@@ -53,6 +59,7 @@ describe('a ledger that went back', () => {
   }
 
   describe('with Redis intact', () => {
+    after(() => untilShown(stack.admin, '/api/admin/audit', { ok: true }));
     const it = sideBySide();
 
     it('gets its orders and payments back, and sells no unit twice', async () => {
@@ -110,6 +117,60 @@ describe('a ledger that went back', () => {
       await untilShown(stack.admin, '/api/admin/sales/newer', { title: 'Kettle', stock: 5, remaining: 4 });
     });
 
+    it('gets back a sale that nobody has bought from yet', async () => {
+      const restore = await backUp('sale:tomorrow');
+      await newSale({ id: 'tomorrow', startsAt: inSeconds(600) });
+      await eventually(() =>
+        stack.redis.sismember(`${stack.namespace}:gated`, 'sale:tomorrow').then(Boolean),
+      );
+      await restore();
+      await untilShown(stack.admin, '/api/admin/sales/tomorrow', { state: 'upcoming', stock: 5 });
+    });
+
+    it('gets back a cut of the stock, and a refund that was done', async () => {
+      const sale = await newSale({ stock: 3 });
+      const orders = await times(3, async (index) => bodyOf(pay(await orderOf(buyer(index), sale.id))));
+      const cancel = ({ id }) => bodyOf(stack.admin.post(`/api/admin/orders/${id}/cancel`));
+      await cancel(orders[0]);
+      const restore = await backUp(`sale:${sale.id}`);
+      const [line] = await linesAbout(stack, { orderId: orders[0].id, type: 'refund_due' });
+      await bodyOf(stack.admin.post(`/api/admin/refunds/${line.id}/done`, { reference: 'back-1' }));
+      await cancel(orders[1]);
+      await bodyOf(stack.admin.patch(`/api/admin/sales/${sale.id}`, { stock: 1 }));
+      await restore();
+
+      await untilStored(orders[0], { refund: { amountMinor: 1990, status: 'done' } });
+      await untilShown(stack.admin, `/api/admin/sales/${sale.id}`, { stock: 1, remaining: 0 });
+      const due = (await allOf(stack.admin, '/api/admin/refunds?status=due')).filter(
+        ({ saleId }) => saleId === sale.id,
+      );
+      expect(due.map(({ orderId }) => orderId)).to.deep.equal([orders[1].id]);
+    });
+
+    it('takes the repeat of a notice that it has put back as that same notice', async () => {
+      const order = await orderOf(buyer(0), (await newSale()).id);
+      await bodyOf(buyer(0).post(`/api/orders/${order.id}/cancel`));
+      const restore = await backUp(`sale:${order.saleId}`);
+      expectRefusal(await pay(order), 'refund_due');
+      await restore();
+      expectRefusal(await pay(order), 'refund_due');
+      expect(await linesAbout(stack, { orderId: order.id })).to.have.length(1);
+    });
+
+    it("gets back the payment for a user's envelope", async () => {
+      const offer = { amountMinor: 500, currency: 'CNY', shares: 2 };
+      const { id } = await bodyOf(buyer(0).post('/api/envelopes', offer, { 'idempotency-key': 'key-1' }));
+      const restore = await backUp(`envelope:${id}`);
+      const payFor = () =>
+        bodyOf(stack.admin.post(`/api/admin/envelopes/${id}/pay`, { reference: 'pay-1', amountMinor: 500 }));
+      await payFor();
+      await restore();
+      expect(await payFor()).to.include({ state: 'open' });
+      expect((await linesAbout(stack, { envelopeId: id })).map(({ type }) => type)).to.deep.equal([
+        'payment',
+      ]);
+    });
+
     it("gets an envelope's shares back, and pays out no more than it holds", async () => {
       const envelope = await stack.createEnvelope({ shares: 5, amountMinor: 1000 });
       const restore = await backUp(`envelope:${envelope.id}`);
@@ -122,6 +183,35 @@ describe('a ledger that went back', () => {
         expect(new Set(heard('envelope.share_claimed', envelope.id).map(({ id }) => id)).size).to.equal(5),
       );
     });
+  });
+
+  it('does not draw a raffle again that had finished, and tells the operator', async () => {
+    const sale = await newSale({ mode: 'raffle', stock: 1, payWithinSeconds: null });
+    const dropId = `sale:${sale.id}`;
+    await bodyOf(buyer(0).buy(sale.id));
+    const restore = await backUp(dropId);
+    await bodyOf(buyer(1).buy(sale.id));
+    await skipTo(stack, dropId, 'endsAt');
+    await untilFinished(stack, dropId);
+    await restore();
+
+    await untilShown(stack.admin, `/api/admin/sales/${sale.id}`, { state: 'ended', paused: true, sold: 0 });
+    await eventually(async () => expectRefusal(await buyer(2).buy(sale.id), 'ended'));
+    expect((await auditOf(sale)).problems.map(({ check }) => check)).to.include('lost');
+    await bodyOf(stack.admin.post(`/api/admin/sales/${sale.id}/call-off`));
+    expect((await auditOf(sale)).problems.map(({ check }) => check)).not.to.include('lost');
+  });
+
+  it('does not open an envelope again that had been emptied', async () => {
+    const { id } = await stack.createEnvelope({ shares: 1 });
+    const restore = await backUp(`envelope:${id}`);
+    await bodyOf(buyer(0).claim(id));
+    await untilFinished(stack, `envelope:${id}`);
+    await restore();
+    await eventually(async () => (await dropRow(stack, `envelope:${id}`)).phase === 'finished');
+    expect((await buyer(1).claim(id)).status).to.equal(409);
+    await bodyOf(stack.admin.post(`/api/admin/envelopes/${id}/cancel`));
+    expect(await linesAbout(stack, { envelopeId: id }), 'nothing is paid out again').to.deep.equal([]);
   });
 
   it('is found out though a queued ticket would take it to the same version', async () => {

@@ -34,6 +34,20 @@ describe('the waiting list and sizes', () => {
     return { sale, order };
   }
 
+  it('serves a buyer who holds out for more when a queued ticket gives its unit up', async () => {
+    const groupId = 'holding-out';
+    const [sale, other] = await times(2, () => stack.createSale({ ...terms, stock: 2, groupId }));
+    await bodyOf(join(1, sale, { quantity: 3, acceptFewer: false }));
+    await stack.stopWorkers();
+    for (const { id } of [other, sale]) await bodyOf(buyer(2).buy(id, undefined, { wait: 0 }));
+    await bodyOf(stack.admin.patch(`/api/admin/sales/${sale.id}`, { stock: 3 }));
+    await result(1, sale, { status: 'waiting' });
+    await stack.startWorker();
+    await result(2, sale, { status: 'rejected' });
+    await stack.startWorker();
+    await result(1, sale, { status: 'ordered' });
+  });
+
   describe('a waiting list', () => {
     const it = sideBySide();
 

@@ -1,17 +1,22 @@
 import { idsWithPaymentsDue } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
-import { expireDue, SALES_PER_TURN } from '../engine/orders/expiry.ts';
+import { type DueSale, expireDue, SALES_PER_TURN } from '../engine/orders/expiry.ts';
+import { retriesDueBy } from '../engine/orders/refused-notices.ts';
 import { type Loop, stepsFor } from './loop.ts';
 
 export function expireOrders(engine: Engine): Loop {
   const name = 'expire-orders';
-  const step = stepsFor(engine, name, expireDue);
+  const step = stepsFor<DueSale>(engine, name, expireDue);
   return {
     name,
     pauseMs: 200,
     async runOnce(): Promise<boolean> {
       const ids = await idsWithPaymentsDue(engine.db, (await engine.shop.read()).servedUntil, SALES_PER_TURN);
-      return step(ids.map((dropId) => ({ dropId })));
+      return step(
+        await Promise.all(
+          ids.map(async (dropId) => ({ dropId, retriesDueBy: await retriesDueBy(engine, dropId) })),
+        ),
+      );
     },
   };
 }

@@ -9,8 +9,8 @@ import type { Loop } from './loop.ts';
 const KEEP_EVENTS_MS = 7 * 24 * 3600 * 1000;
 const ROWS_PER_STATEMENT = 2000;
 
-/** Removes delivered events once they are old, and what deleted sales have left behind. */
-export const prune = ({ db, traffic }: Engine): Loop => ({
+/** Removes delivered events and the marks of finished drops once they are old, and what deleted sales have left behind. */
+export const prune = ({ db, gate, traffic }: Engine): Loop => ({
   name: 'prune',
   pauseMs: 1000,
   async runOnce(): Promise<boolean> {
@@ -25,6 +25,7 @@ export const prune = ({ db, traffic }: Engine): Loop => ({
         await eraseDrop(db, drop);
       }
     }
+    await gate.forgetLongFinished(now);
     return more;
   },
 });

@@ -48,7 +48,10 @@ async function groupProblems(ledger: Db, groupIds: string[]): Promise<Map<string
 
 const lostProblem = ({ id, userId, status }: LostClaim): Problem => ({
   check: 'lost',
-  detail: `The ledger lost the ${status} claim ${id} of ${userId}, and has no room to put it back`,
+  detail:
+    status === 'unknown'
+      ? 'The ledger lost how it ended, and Redis no longer has its claims. It has been stopped as the backup had it'
+      : `The ledger lost the ${status} claim ${id} of ${userId}, and has no room to put it back`,
 });
 
 async function examine(ledger: Db, rows: DropRow[]): Promise<Finding[]> {

@@ -156,6 +156,10 @@ export function payEnvelope(engine: Engine, id: string, payment: Payment): Promi
       book.transition(envelope, envelope.phase === 'unfunded' ? 'fund' : 'reopen');
       Object.assign(envelope, { startsAt: book.now, endsAt: book.now + OPEN_MS });
       terms.payBy = null;
+      terms.paidWith = {
+        reference: payment.reference,
+        amountMinor: payment.chargedMinor ?? payment.amountMinor,
+      };
     } else if (outcome instanceof Refusal) {
       Object.assign(book.markChanged(envelope).drop.counts, refundsIn(lines));
     }

@@ -4,6 +4,7 @@ import {
   type Drop,
   hasWorkDue,
   isPaused,
+  isRehearsal,
   opensAt,
   repricingsOf,
   reservesUnits,
@@ -38,8 +39,9 @@ const BUILD_LEASE_MS = 2000;
  */
 const HOLD_MS = 300_000;
 
-/** Longer than a transaction and its sync take. If its process dies, buyers wait this long. */
-const WITHHOLD_MS = 3000;
+/** A finished drop is remembered for this long, in case a backup from before its end is restored. */
+const REMEMBER_FINISHED = { ms: 7 * 24 * 3600_000, most: 200_000 };
+
 /** More than any drop has. */
 export const ALL_UNITS = 2 ** 31;
 
@@ -109,12 +111,15 @@ function gateScript<Reply>(redis: RedisClient, name: string): Script<Reply> {
  * - `pending`: each buyer's ticket that has no row yet
  * - `line`: the waiting list
  *
+ * A drop that is finished has none of them, only its place in the one sorted set `finished`.
+ *
  * Redis deletes a hash with its last field. So both hashes always have a field with an empty name, and one that
  * is missing has been lost. In `pending` that field counts the units, which are thus lost with their tickets.
  */
 export class Gate {
   readonly #redis: RedisClient;
   readonly #namespace: string;
+  readonly #finishedKey: string;
   readonly #admit: Script<Reply[] | null>;
   readonly #read: Script<Reply[] | null>;
   readonly #peek: Script<PeekReply>;
@@ -127,6 +132,7 @@ export class Gate {
   constructor(redis: RedisClient, namespace: string) {
     this.#redis = redis;
     this.#namespace = namespace;
+    this.#finishedKey = `${namespace}:finished`;
     this.#admit = gateScript(redis, 'admit');
     this.#read = gateScript(redis, 'read');
     this.#peek = gateScript(redis, 'peek');
@@ -204,7 +210,9 @@ export class Gate {
   async mark(dropId: string): Promise<Mark> {
     corkThisTick(this.#redis);
     const [version, stamp] = await this.#redis.hmget(this.#keys(dropId)[0], 'version', 'stamp').catch(failed);
-    return { version: version ? Number(version) : null, stamp: stamp || null };
+    if (version || stamp) return { version: version ? Number(version) : null, stamp: stamp || null };
+    const finishedAt = Number(await this.#redis.zscore(this.#finishedKey, dropId).catch(failed));
+    return { version: null, stamp: null, finishedAt };
   }
 
   /** The drop as of that commit. */
@@ -219,8 +227,8 @@ export class Gate {
   }
 
   /** Call under the drop's lock, with its version as it is stored. */
-  async withhold(dropId: string, version: number, units: number): Promise<void> {
-    await this.#withhold(this.#keys(dropId), [version, units, WITHHOLD_MS]);
+  async withhold(dropId: string, version: number, units: number, forMs: number): Promise<void> {
+    await this.#withhold(this.#keys(dropId), [version, units, forMs]);
   }
 
   /** Moves a gate from exactly the commit `from` to the drop's, in one step. From version 0 it makes a new drop's gate. */
@@ -263,8 +271,15 @@ export class Gate {
   }
 
   /** UNLINK frees a big key off Redis's main thread, which an expiry would not. */
-  async remove(dropId: string): Promise<void> {
+  async remove(dropId: string, drop: Drop | undefined): Promise<void> {
+    if (drop && !isRehearsal(drop))
+      await this.#redis.zadd(this.#finishedKey, 'GT', drop.updatedAt, dropId).catch(failed);
     await this.#redis.unlink(this.#keys(dropId)).catch(failed);
+  }
+
+  async forgetLongFinished(now: number): Promise<void> {
+    await this.#redis.zremrangebyscore(this.#finishedKey, '-inf', now - REMEMBER_FINISHED.ms).catch(failed);
+    await this.#redis.zremrangebyrank(this.#finishedKey, 0, -REMEMBER_FINISHED.most - 1).catch(failed);
   }
 
   async *pendingTickets(dropId: string): AsyncGenerator<PendingTicket[]> {

@@ -78,7 +78,7 @@ export class Book {
       change = { drop, before: { version, stamps, remaining, phase }, claims: new Map() };
       this.changes.set(drop.id, change);
       drop.version++;
-      drop.updatedAt = this.now;
+      drop.updatedAt = Math.max(drop.updatedAt, this.now);
     }
     return change;
   }

@@ -6,6 +6,8 @@ import { ifAnsweredIn } from '../outages.ts';
 import type { Book } from './book.ts';
 
 const PATIENCE_MS = 500;
+/** Longer than a transaction and its sync take, even a large preload's. If its process dies, buyers wait this long. */
+export const WITHHOLD_MS = { step: 3000, edit: 9000 };
 
 /** `stored` is the drop as it was read, before any change. Undefined if its gate cannot tell. */
 async function readQueue<Of extends Drop>(
@@ -34,10 +36,11 @@ export async function withholding<Of extends Drop>(
   book: Book,
   drop: Of,
   units: number,
+  forMs = WITHHOLD_MS.step,
 ): Promise<Snapshot<Of> | undefined> {
   if (!takesTickets(drop)) return withoutQueue(drop);
   const { version } = book.changes.get(drop.id)?.before ?? drop;
-  const answers = Promise.all([gate.withhold(drop.id, version, units), readQueue(gate, drop)]);
+  const answers = Promise.all([gate.withhold(drop.id, version, units, forMs), readQueue(gate, drop)]);
   const [, queue] = (await ifAnsweredIn(PATIENCE_MS, answers)) ?? [];
   if (queue && !queue.held) return queue;
   return book.now < drop.startsAt ? withoutQueue(drop) : undefined;
@@ -45,5 +48,5 @@ export async function withholding<Of extends Drop>(
 
 /** For a transaction that changes nothing after all. If this is lost, the gate stops by itself a little later. */
 export function stopWithholding(gate: Gate, stored: Drop): void {
-  if (takesTickets(stored)) gate.withhold(stored.id, stored.version, 0).catch(() => {});
+  if (takesTickets(stored)) gate.withhold(stored.id, stored.version, 0, 0).catch(() => {});
 }

@@ -12,7 +12,7 @@ import {
 export const BEAT_MS = 500;
 /** Servers beat three times as often, so a longer silence means that none could take the shop's notices. */
 const SILENCE_MS = 1500;
-const GRACE_MS = { least: 5000, most: 300_000 };
+export const GRACE_MS = { least: 5000, most: 300_000 };
 
 /** How long the shop's retries are waited for. One that backs off by doubling comes within the outage's own length. */
 export const graceAfter = (outageMs: number): number =>
@@ -113,9 +113,7 @@ export class Shop {
   async beat(role: 'server' | 'worker'): Promise<void> {
     const row = await readShop(this.#db);
     await this.#declare(role, row);
-    const silentMs = row.now - (row.servedAt ?? row.now);
-    if (role === 'server')
-      await saveHeartbeat(this.#db, silentMs > SILENCE_MS ? row.now + graceAfter(silentMs) : null);
+    if (role === 'server') await saveHeartbeat(this.#db, SILENCE_MS, GRACE_MS);
     await this.read();
   }
 

@@ -41,7 +41,7 @@ export class Sync {
 
   /** A writer's short cut: a gate at exactly the version before needs only the rows just committed. */
   async handOver({ drop, before, claims }: DropChange): Promise<void> {
-    if (!hasGate(drop)) return this.#gate.remove(drop.id);
+    if (!hasGate(drop)) return this.#gate.remove(drop.id, drop);
     const from = { version: before?.version ?? 0, stamp: before && lastStampOf(before) };
     const advanced =
       claims.size <= GATE_BATCH && (await this.#gate.advance(drop, from, [...claims.values()]));
@@ -85,7 +85,7 @@ export class Sync {
   ): Promise<'done' | 'busy' | 'overtaken' | 'ahead'> {
     const [drop] = await readDrops(ledger, [dropId]);
     if (isAheadOf(drop, mark)) return 'ahead';
-    if (!drop || !hasGate(drop)) return this.#gate.remove(dropId).then(() => 'done');
+    if (!drop || !hasGate(drop)) return this.#gate.remove(dropId, drop).then(() => 'done');
 
     const from = version ?? 0;
     const newer = claimsSince(ledger, dropId, from, GATE_BATCH + 1);

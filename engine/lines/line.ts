@@ -2,6 +2,7 @@
 import type { EntryClaim, Holder, PlaceClaim } from '../../core/claim.ts';
 import { groupBy } from '../../core/collections.ts';
 import { type Drop, hasWorkDue, type SaleDrop } from '../../core/drop.ts';
+import { hasGate } from '../../core/phases.ts';
 import type { RefusalCode } from '../../core/refusal.ts';
 import { firstInTurn } from '../../db/claims.ts';
 import { BuyerFacts } from '../admission/facts.ts';
@@ -63,7 +64,13 @@ export const factsAbout = (book: Book, claims: Holder[]): Promise<BuyerFacts> =>
 /** The free units that a line may have. Beside buyers who hold out for more, some are on open sale, and may be queued for. */
 async function unitsForLine(gate: Gate, book: Book, sale: SaleDrop, freeBefore: number): Promise<number> {
   const queue = freeBefore > 0 && (await withholding(gate, book, sale, ALL_UNITS));
-  return sale.remaining - (queue ? queue.queuedUnits : 0);
+  if (!queue) return sale.remaining;
+  const claims = [...book.markChanged(sale).claims.values()];
+  const rejected = claims.reduce(
+    (units, claim) => units + (claim.status === 'rejected' ? claim.quantity : 0),
+    0,
+  );
+  return sale.remaining - Math.max(queue.queuedUnits - rejected, 0);
 }
 
 /**
@@ -71,9 +78,15 @@ async function unitsForLine(gate: Gate, book: Book, sale: SaleDrop, freeBefore: 
  * the first step, and leaves the sale with work due: its free units are then the line's, until that has been through.
  */
 export async function serveLines(gate: Gate, book: Book): Promise<void> {
-  const owing = [...book.changes.values()].flatMap(({ drop: sale, before }) => {
-    if (sale.kind !== 'sale' || !before || sale.terms.calledOff) return [];
-    const isOwed = sale.counts.waiting > 0 && sale.remaining > (hasWorkDue(sale) ? 0 : before.remaining);
+  const owing = [...book.changes.values()].flatMap(({ drop: sale, before, claims }) => {
+    if (sale.kind !== 'sale' || !before || sale.terms.calledOff || !hasGate(sale)) return [];
+    // A ticket that is rejected gives up units that were free in the ledger, and that the line had to leave to it.
+    const isOwed =
+      sale.counts.waiting > 0 &&
+      sale.remaining > 0 &&
+      (sale.remaining > before.remaining ||
+        hasWorkDue(sale) ||
+        [...claims.values()].some(({ status }) => status === 'rejected'));
     if (!isOwed) sale.workDueAt = null;
     return isOwed ? { sale, freeBefore: before.remaining } : [];
   });

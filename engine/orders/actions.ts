@@ -14,6 +14,7 @@ import type { Book } from '../ledger/book.ts';
 import { Lanes } from '../ledger/lanes.ts';
 import { cancelOrder, forBuyer, orderView } from './orders.ts';
 import { type Notice, pay, prepareRevivals } from './paying.ts';
+import { noteRefusedNotice } from './refused-notices.ts';
 import { noSuchOrder } from './search.ts';
 
 const MAX_EXTENSION_SECONDS = 3600;
@@ -125,6 +126,9 @@ export function orderActions(engine: Engine): Batcher<OrderAction, Order | Refus
       return claim && { ...action, dropId: claim.dropId };
     });
     const unknownIds = actions.map(({ orderId }) => orderId).filter((id) => !claims.has(id));
-    return lanes.runFound(located, () => noSuchOrder(engine, unknownIds));
+    const outcomes = await lanes.runFound(located, () => noSuchOrder(engine, unknownIds));
+    for (const [index, action] of located.entries())
+      if (action?.type === 'pay') outcomes[index]?.catch(() => noteRefusedNotice(engine, action.dropId));
+    return outcomes;
   });
 }

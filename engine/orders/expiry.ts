@@ -9,12 +9,15 @@ export const SALES_PER_TURN = 100;
 /** Shared out among the sales that are due, so a flood in one does not hold up the others. */
 const ORDERS_PER_TURN = 1500;
 
+export type DueSale = { dropId: string; retriesDueBy: number; stuckForMs?: number };
+
 const isDue = ({ payDueAt }: SaleDrop, until: number): boolean => payDueAt !== null && payDueAt <= until;
 
 /** After an outage, of all or of this one sale, the shop's retries get their chance before any order is given away. */
-function isSpared(book: Book, sale: SaleDrop, stuckForMs: number | undefined): boolean {
+function isSpared(book: Book, sale: SaleDrop, { stuckForMs, retriesDueBy }: DueSale): boolean {
   const until = Math.max(
     book.shop.graceUntil,
+    retriesDueBy,
     stuckForMs === undefined ? 0 : book.now + graceAfter(stuckForMs),
   );
   if (until <= book.now) return false;
@@ -24,14 +27,11 @@ function isSpared(book: Book, sale: SaleDrop, stuckForMs: number | undefined): b
 }
 
 /** Expires some of each sale's overdue orders, and tells for each whether there may be more to do. */
-export async function expireDue(
-  book: Book,
-  items: { dropId: string; stuckForMs?: number }[],
-): Promise<boolean[]> {
+export async function expireDue(book: Book, items: DueSale[]): Promise<boolean[]> {
   const { servedUntil } = book.shop;
-  const sales = items.flatMap(({ dropId, stuckForMs }) => {
-    const sale = book.drops.get(dropId) as SaleDrop | undefined;
-    return sale && isDue(sale, servedUntil) && !isSpared(book, sale, stuckForMs) ? sale : [];
+  const sales = items.flatMap((item) => {
+    const sale = book.drops.get(item.dropId) as SaleDrop | undefined;
+    return sale && isDue(sale, servedUntil) && !isSpared(book, sale, item) ? sale : [];
   });
   if (sales.length === 0) return items.map(() => items.length === SALES_PER_TURN);
   const share = Math.ceil(ORDERS_PER_TURN / sales.length);

@@ -28,11 +28,16 @@ export const isSoonEnough = (payment: Payment, payBy: number, now: number): bool
 
 /** The line of an earlier notice with the same reference and amount, which is that same payment. */
 export function earlierNotice({ lines }: Bill, payment: Payment): MovementRow | undefined {
-  return lines.find(
-    (line) =>
-      line.reason !== 'cancelled' &&
-      line.reference === payment.reference &&
-      (line.billedMinor ?? line.amountMinor) === payment.amountMinor,
+  const { reference, amountMinor, chargedMinor = amountMinor } = payment;
+  const notices = lines.filter(
+    ({ type, reason }) => type === 'payment' || (type === 'refund_due' && reason !== 'cancelled'),
+  );
+  return (
+    notices.find(
+      (line) => line.reference === reference && (line.billedMinor ?? line.amountMinor) === amountMinor,
+    ) ??
+    // A refund that was put back after a restore has only its amount.
+    notices.find((line) => line.reference === null && line.amountMinor === chargedMinor)
   );
 }
 

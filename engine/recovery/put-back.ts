@@ -1,22 +1,24 @@
 // After a restore from a backup, or a failover to a replica that was behind, a gate knows of commits that the ledger
 // has lost. Buyers were told of those, so they are put back before anything else may change the drop.
-import type { RefundReason } from '../../core/api/orders.ts';
 import { type Claim, holdsUnits, isLive, isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, chunks, groupBy } from '../../core/collections.ts';
 import { type Drop, type EnvelopeDrop, isRehearsal, noCounts, type SaleDrop } from '../../core/drop.ts';
 import { mayTransition } from '../../core/phases.ts';
+import { iso } from '../../core/time.ts';
+import { listChanges } from '../../db/changes.ts';
 import { claimsById, liveClaimsOf, toClaimRow } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
 import { saveSizeGroups } from '../../db/groups.ts';
-import { addLostClaims } from '../../db/lost.ts';
-import { type MovementRow, movementsFor } from '../../db/movements.ts';
+import { addLostClaims, addLostEnd } from '../../db/lost.ts';
+import { markRefunded, type MovementRow, movementsFor } from '../../db/movements.ts';
 import { saveWentBack } from '../../db/shop.ts';
 import type { Engine } from '../engine.ts';
-import { closeEnvelope, creditShare, finishEnvelope, leftMinor } from '../envelopes/shares.ts';
+import { closeEnvelope, creditShare, leftMinor } from '../envelopes/shares.ts';
 import { GATE_BATCH } from '../gate/gate.ts';
 import type { Book } from '../ledger/book.ts';
 import { moveOrder, tellOfOrder } from '../orders/orders.ts';
 import { refundsIn } from '../payments/refunds.ts';
+import { putBackEnvelope, putBackOrderMoney } from './money.ts';
 
 /** How far along a claim is. Of two states of one claim, the further one happened last. */
 function stageOf(claim: Claim): number {
@@ -102,30 +104,6 @@ function tellAgain(book: Book, sale: SaleDrop, order: OrderClaim, stored: Claim 
     tellOfOrder(book, sale, order, status);
 }
 
-/** The statement's lines for an order that is put back. A refund raises no event again: it could be made twice. */
-function putBackMoney(book: Book, drop: Drop, claim: OrderClaim, lines: MovementRow[]): void {
-  const about = { claimId: claim.id, userId: claim.userId };
-  const has = (type: MovementRow['type'], reason: RefundReason | null = null): boolean =>
-    lines.some((line) => line.type === type && line.reason === reason);
-  const addRefund = (line: Partial<MovementRow> & { amountMinor: number }): void => {
-    const refundedAt = claim.refundDueMinor === 0 ? book.now : null;
-    lines.push(book.addStatementLine(drop, { ...about, type: 'refund_due', refundedAt, ...line }));
-  };
-  const paid = {
-    amountMinor: claim.chargedMinor ?? claim.amountMinor,
-    billedMinor: claim.amountMinor,
-    reference: claim.reference,
-  };
-  if (claim.paidAt !== null && !has('payment'))
-    book.addStatementLine(drop, { ...about, ...paid, type: 'payment' });
-  if (claim.paidAt !== null && claim.status === 'cancelled' && !has('refund_due', 'cancelled'))
-    addRefund({ ...paid, reason: 'cancelled' });
-  const listed = refundsIn(lines);
-  const amountMinor =
-    claim.refundDueMinor + claim.refundDoneMinor - listed.refundDueMinor - listed.refundDoneMinor;
-  if (amountMinor > 0) addRefund({ amountMinor, reason: claim.paidAt === null ? 'late' : 'duplicate' });
-}
-
 /** What a buyer held before a later claim must have ended. How a paid order did, only an operator can say. */
 function endEarlier(book: Book, drop: Drop, earlier: Claim): boolean {
   if (earlier.status === 'unpaid') moveOrder(book, drop as SaleDrop, earlier, { status: 'expired' });
@@ -154,12 +132,13 @@ async function putBackClaims(book: Book, drop: Drop, rows: Claim[]): Promise<Cla
     );
   });
 
+  const refunded: MovementRow[] = [];
   const lost = missing.filter(({ known, stored }, index) => {
     const needed =
       (holdsUnits(known) ? known.quantity : 0) - (stored && holdsUnits(stored) ? stored.quantity : 0);
     if ((isLive(known) && hasOther[index]) || needed > drop.remaining || !isCovered(drop, known)) return true;
     const own = lines.get(known.id) ?? [];
-    if (isOrder(known)) putBackMoney(book, drop, known, own);
+    if (isOrder(known)) refunded.push(...putBackOrderMoney(book, drop, known, own));
     const kept = stored && { name: stored.name, metadata: toClaimRow(stored).metadata };
     const claim = book.saveClaim(drop, { ...known, ...kept, ...refundsIn(own) }, stored);
     if (drop.kind === 'envelope' && claim.status === 'claimed') creditShare(book, drop, claim);
@@ -171,6 +150,7 @@ async function putBackClaims(book: Book, drop: Drop, rows: Claim[]): Promise<Cla
     return false;
   });
   await book.writeClaims();
+  await markRefunded(book.trx, refunded);
   return lost.map(({ known }) => known);
 }
 
@@ -180,22 +160,40 @@ const isCovered = (drop: Drop, claim: Claim): boolean =>
   claim.status !== 'claimed' ||
   leftMinor(drop) - claim.amountMinor >= drop.remaining - 1;
 
-/** The luckiest share, and the refund of an envelope that had closed. */
-function putBackEnvelope(book: Book, envelope: EnvelopeDrop, known: EnvelopeDrop, wasClosed: boolean): void {
-  const { luckiestMinor, luckiestPosition } = known.counts;
-  if (luckiestMinor > envelope.counts.luckiestMinor)
-    Object.assign(envelope.counts, { luckiestMinor, luckiestPosition });
-  if (envelope.phase === 'closed' && !wasClosed && envelope.terms.payBy === null)
-    finishEnvelope(book, envelope);
+/** Whether the gate is of an earlier drop of this id, or of one that was deleted, and so has nothing to put back. */
+async function isLeftOver(book: Book, known: Drop): Promise<boolean> {
+  const stored = book.drops.get(known.id);
+  if (stored || isRehearsal(known)) return !stored || known.createdAt < stored.createdAt;
+  const [last] = (await listChanges(book.trx, { subject: known.id })).items;
+  return last?.action === 'delete' && Date.parse(last.at) >= known.createdAt;
 }
 
-/** Whether the gate is of an earlier drop of this id, or of one that was deleted, and so has nothing to put back. */
-function isLeftOver(known: Drop, stored: Drop | undefined, rows: Claim[]): boolean {
-  return stored ? known.createdAt < stored.createdAt : rows.length === 0 || isRehearsal(known);
+/** Stock was left as it was stored while the claims needed it. A cut that came later can now be made again. */
+function putBackStock(drop: Drop, known: Drop): void {
+  const cut = Math.min(drop.stock - known.stock, drop.remaining);
+  drop.stock -= cut;
+  drop.remaining -= cut;
+}
+
+/**
+ * Nothing is left of a drop that had finished but the time. It must not be sold, drawn, served or refunded again from
+ * its older rows, so it is finished as it stands, and an operator is told.
+ */
+async function finishAsItStands(book: Book, drop: Drop, finishedAt: number): Promise<void> {
+  book.markChanged(drop);
+  Object.assign(drop, {
+    phase: 'finished',
+    endsAt: Math.min(drop.endsAt, finishedAt),
+    updatedAt: Math.max(book.now, finishedAt),
+  });
+  if (drop.kind === 'sale') Object.assign(drop, { paused: true, payDueAt: null, workDueAt: null });
+  await addLostEnd(book.trx, drop.id, book.now);
+  const fields = { finishedAt: { from: null, to: iso(finishedAt) } };
+  book.addHistory({ operator: 'seckill', action: 'put_back', subject: drop.id, fields });
 }
 
 export async function putBack({ db, gate, ledger, log }: Engine, dropId: string): Promise<void> {
-  const known = await gate.lastDrop(dropId);
+  const [known, { finishedAt = 0 }] = await Promise.all([gate.lastDrop(dropId), gate.mark(dropId)]);
   const rows: Claim[] = [];
   for await (const some of gate.rows(dropId))
     rows.push(...(await missingFrom(db, some)).map((pair) => pair.known));
@@ -205,12 +203,16 @@ export async function putBack({ db, gate, ledger, log }: Engine, dropId: string)
   );
 
   const work = async (book: Book): Promise<Claim[] | undefined> => {
-    if (!known || isLeftOver(known, book.drops.get(dropId), rows)) return undefined;
-    const wasClosed = book.drops.get(dropId)?.phase === 'closed';
+    const stored = book.drops.get(dropId);
+    if (stored && finishedAt > stored.updatedAt)
+      return finishAsItStands(book, stored, finishedAt).then(() => []);
+    if (!known || (await isLeftOver(book, known))) return undefined;
+    const [wasClosed, isLater] = [stored?.phase === 'closed', known.version > (stored?.version ?? 0)];
     const drop = await putBackDrop(book, known);
     const lost: Claim[] = [];
     for (const some of chunks(inOrder, GATE_BATCH)) lost.push(...(await putBackClaims(book, drop, some)));
-    if (drop.kind === 'envelope') putBackEnvelope(book, drop, known as EnvelopeDrop, wasClosed);
+    if (isLater) putBackStock(drop, known);
+    if (drop.kind === 'envelope') await putBackEnvelope(book, drop, known as EnvelopeDrop, wasClosed);
     if (lost.length > 0 && drop.kind === 'sale') drop.paused = true;
     if (lost.length > 0 && drop.kind === 'envelope' && mayTransition(drop, 'close'))
       closeEnvelope(book, drop);

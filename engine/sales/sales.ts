@@ -1,9 +1,9 @@
-import type { Fault } from '../../core/fault.ts';
 import type { Change } from '../../core/api/operations.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
 import { changedFields } from '../../core/changes.ts';
 import { chunks } from '../../core/collections.ts';
 import { type SaleDrop, type Snapshot, withKind, withoutQueue } from '../../core/drop.ts';
+import type { Fault } from '../../core/fault.ts';
 import { mayTransition } from '../../core/phases.ts';
 import { Refusal, refuse } from '../../core/refusal.ts';
 import { saveSizeGroups } from '../../db/groups.ts';
@@ -13,7 +13,7 @@ import { changeAlone, changeDrop } from '../drops.ts';
 import type { Engine } from '../engine.ts';
 import { ALL_UNITS } from '../gate/gate.ts';
 import type { Book } from '../ledger/book.ts';
-import { stopWithholding, withholding, withQueue } from '../ledger/queued.ts';
+import { stopWithholding, WITHHOLD_MS, withholding, withQueue } from '../ledger/queued.ts';
 import { type Precondition, unlessAsSeen } from '../operators/edits.ts';
 import { inputOf, revised, saleTag, shownTermsOf, warningsFor } from './terms.ts';
 
@@ -72,7 +72,9 @@ async function conflictWithQueue(
   const { stored } = planned;
   const units = stored ? unitsAtStake(stored, planned) : 0;
   if (!stored || units === 0) return conflictWithLedger(planned);
-  const queue = await (forReal ? withholding(gate, book, stored, units) : withQueue(gate, stored));
+  const queue = await (forReal
+    ? withholding(gate, book, stored, units, WITHHOLD_MS.edit)
+    : withQueue(gate, stored));
   return queue ? conflict(queue, planned) : queueUnknown();
 }
 
