@@ -133,6 +133,10 @@ export async function dueDrops(db: Db, phase: Phase, now: number, limit: number)
   return readable(await due.limit(limit));
 }
 
+/** One query where nothing is due, as is usual. */
+export const phasesDue = (db: Db, phases: readonly Phase[], now: number): Promise<Phase[]> =>
+  db('drops').distinct().whereIn('phase', phases).where('due_at', '<=', now).pluck('phase');
+
 export const idsWithPaymentsDue = (db: Db, now: number, limit: number): Promise<string[]> =>
   db('drops').where('pay_due_at', '<=', now).orderBy('pay_due_at').limit(limit).pluck('id');
 

@@ -1,6 +1,6 @@
 import { type Drop, type EnvelopeDrop, type SaleDrop, waitingIn } from '../core/drop.ts';
 import { idsWithDeferredTickets } from '../db/deferred.ts';
-import { dueDrops } from '../db/drops.ts';
+import { dueDrops, phasesDue } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
 import { announceEnvelope } from '../engine/envelopes/shares.ts';
 import { rulesOf } from '../engine/kinds.ts';
@@ -56,11 +56,10 @@ export function advanceDrops(engine: Engine, progress: QueueProgress): Loop {
     name,
     pauseMs: 100,
     async runOnce(): Promise<boolean> {
-      const phases = ['scheduled', 'unfunded', 'running', 'closed'] as const;
+      const now = engine.shop.now();
+      const phases = await phasesDue(engine.db, ['scheduled', 'unfunded', 'running', 'closed'], now);
       const due = (
-        await Promise.all(
-          phases.map((phase) => dueDrops(engine.db, phase, engine.shop.now(), DROPS_PER_TURN)),
-        )
+        await Promise.all(phases.map((phase) => dueDrops(engine.db, phase, now, DROPS_PER_TURN)))
       ).flat();
       const settledUntil = due.some(({ phase }) => phase === 'running') ? await progress() : 0;
       const deferred = new Set(due.length > 0 ? await idsWithDeferredTickets(engine.db) : []);

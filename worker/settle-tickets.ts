@@ -8,8 +8,8 @@ import type { Consumer, Delivery } from '../engine/queue/consumer.ts';
 import { dropFailures, type Loop } from './loop.ts';
 
 const IDLE_MS = 200;
-/** A commit costs as much as a hundred rows, so under load they begin at least this far apart. */
-const PACE_MS = 10;
+/** A commit costs as much as a hundred rows, so under load they begin this far apart: the further, the higher the load. */
+const paceMsAfter = (tickets: number): number => Math.min(10 + tickets / 8, 25);
 
 /** Merges the waiting messages into one transaction, syncs, then acks. */
 export class SettleTickets implements Loop {
@@ -55,7 +55,7 @@ export class SettleTickets implements Loop {
       this.#finishing.delete(finishing);
     });
     this.#finishing.add(finishing);
-    const restMs = startedAt + PACE_MS - performance.now();
+    const restMs = startedAt + paceMsAfter(tickets.length) - performance.now();
     if (tickets.length > 1 && restMs >= 1) await sleep(restMs);
     return true;
   }

@@ -99,11 +99,7 @@ export class Shop {
   }
 
   async read(db = this.#db): Promise<ShopState> {
-    const askedAt = Date.now();
-    const row = await readShop(db);
-    // Any time between the question and the answer fits a clock that is right.
-    this.#clockOffsetMs = Math.min(row.now - askedAt, 0) + Math.max(row.now - Date.now(), 0);
-    return (this.state = this.#stateOf(row));
+    return this.#stateOf(await this.#readRow(db));
   }
 
   /**
@@ -111,18 +107,22 @@ export class Shop {
    * MySQL lets it. A server also shows by it that it can take notices, and starts the grace after an outage.
    */
   async beat(role: 'server' | 'worker'): Promise<void> {
-    const row = await readShop(this.#db);
-    await this.#declare(role, row);
     if (role === 'server') await saveHeartbeat(this.#db, SILENCE_MS, GRACE_MS);
-    await this.read();
+    const { sendsEvents } = await this.#readRow(this.#db);
+    // A restore can take a declaration away, which leaves the row as if there had never been one.
+    const isDue = !this.#hasDeclared || (sendsEvents === null && this.#own.sendsEvents !== undefined);
+    if (isDue && Object.keys(this.#own).length > 0) await saveShopLinks(this.#db, this.#own);
+    if (role === 'worker' && sendsEvents === null) await saveNoWebhook(this.#db);
+    this.#hasDeclared = true;
   }
 
-  async #declare(role: 'server' | 'worker', row: ShopRow): Promise<void> {
-    // A restore can take a declaration away, which leaves the row as if there had never been one.
-    const isDue = !this.#hasDeclared || (row.sendsEvents === null && this.#own.sendsEvents !== undefined);
-    if (isDue && Object.keys(this.#own).length > 0) await saveShopLinks(this.#db, this.#own);
-    if (role === 'worker' && row.sendsEvents === null) await saveNoWebhook(this.#db);
-    this.#hasDeclared = true;
+  async #readRow(db: Db): Promise<ShopRow> {
+    const askedAt = Date.now();
+    const row = await readShop(db);
+    // Any time between the question and the answer fits a clock that is right.
+    this.#clockOffsetMs = Math.min(row.now - askedAt, 0) + Math.max(row.now - Date.now(), 0);
+    this.state = this.#stateOf(row);
+    return row;
   }
 
   #stateOf(row: ShopRow): ShopState {

@@ -36,7 +36,7 @@ function displayName(name: unknown): string | null {
 }
 
 export type BuyerTokens = {
-  check: (token: string) => Promise<Buyer | Refusal>;
+  verify: (token: string) => Promise<Buyer | Refusal>;
   /** The buyer, if this token has lately been accepted and is still good. It verifies nothing. */
   recall: (token: string) => Buyer | undefined;
   close: () => void;
@@ -79,7 +79,7 @@ export async function buyerTokens(settings: ServerSettings, log: Log): Promise<B
 
   return {
     recall,
-    check: async (token) => recall(token) ?? verify(token),
+    verify,
     close: () => signatures.close?.(),
   };
 }

@@ -34,6 +34,17 @@ const identify =
     next();
   };
 
+/** A journey is several calls with one token, and only the first has to wait for its check. */
+function identifyBuyer(tokens: BuyerTokens, optional?: boolean): RequestHandler {
+  const verify = identify(tokens.verify, optional);
+  return (request, response, next) => {
+    const buyer = tokens.recall(tokenOf(request) ?? '');
+    if (!buyer) return verify(request, response, next);
+    localsOf(response).who = buyer;
+    return next();
+  };
+}
+
 const requireRole =
   (route: Route): RequestHandler =>
   (_request, response, next) => {
@@ -52,6 +63,6 @@ export function mayCall(role: Role, { access, method }: Route): boolean {
 export function authenticate(route: Route, { tokens, limits, keys }: Guards): RequestHandler[] {
   const { access } = route;
   if (access === 'public') return [];
-  if ('limit' in access) return [identify(tokens.check, access.optional), limits[access.limit]];
+  if ('limit' in access) return [identifyBuyer(tokens, access.optional), limits[access.limit]];
   return [identify((token) => keys(token, access.evenWithoutMysql)), requireRole(route)];
 }

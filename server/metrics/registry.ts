@@ -1,20 +1,12 @@
 import { AggregatorRegistry, type Registry } from 'prom-client';
 import { type Report, stuckDropsIn } from '../../engine/monitoring/roster.ts';
 import type { Vitals } from '../../engine/monitoring/vitals.ts';
-import type { Metric } from './answers.ts';
+import { type Metric, metric } from './answers.ts';
 
 export type ServerFigures = { answers: Metric[]; waiters: number; streams: number };
 type AnyReport = Report<ServerFigures | undefined>;
 
 type Sample = Metric['values'][number];
-
-const metric = (type: 'counter' | 'gauge', name: string, help: string, values: Sample[]): object => ({
-  name: `seckill_${name}`,
-  type,
-  help,
-  values,
-  aggregator: 'first',
-});
 
 const by = (label: string, values: Record<string, number> = {}): Sample[] =>
   Object.entries(values).map(([name, value]) => ({ labels: { [label]: name }, value }));
