@@ -11,7 +11,9 @@ export function expireOrders(engine: Engine): Loop {
     name,
     pauseMs: 200,
     async runOnce(): Promise<boolean> {
-      const ids = await idsWithPaymentsDue(engine.db, (await engine.shop.read()).servedUntil, SALES_PER_TURN);
+      const ids = await idsWithPaymentsDue(engine.db, engine.shop.now(), SALES_PER_TURN);
+      // While no server is running nothing expires, so there is no need to lock anything.
+      if (ids.length === 0 || (await engine.shop.read()).isUnserved) return false;
       return step(
         await Promise.all(
           ids.map(async (dropId) => ({ dropId, retriesDueBy: await retriesDueBy(engine, dropId) })),

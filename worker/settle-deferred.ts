@@ -21,7 +21,7 @@ export function settleDeferred(engine: Engine, settler: Settler): Loop {
 
   return {
     name,
-    pauseMs: 250,
+    pauseMs: 500,
     async runOnce(): Promise<boolean> {
       for (const dropId of await idsWithDeferredTickets(engine.db)) {
         if (underWay.has(dropId)) continue;

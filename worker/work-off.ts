@@ -11,7 +11,7 @@ export function workOff(engine: Engine): Loop {
   const step = stepsFor(engine, name, doDueWork);
   return {
     name,
-    pauseMs: 200,
+    pauseMs: 500,
     runOnce: async () =>
       step((await idsWithWorkDue(engine.db, SALES_PER_TURN)).map((dropId) => ({ dropId }))),
   };

@@ -79,7 +79,7 @@ export class Ledger {
         const drops = byId(await lockDrops(trx, ids, locking));
         const groupIds = unique([...drops.values()].flatMap(({ groupId }) => groupId ?? []));
         const groups = byId(groupIds.length > 0 ? await lockGroups(trx, groupIds, locking) : []);
-        const state = await shop.read(trx);
+        const state = await shop.recent(trx);
         const marks = await within(MARK_WAIT_MS, asked, new Map<string, Mark>());
         for (const id of ids) {
           const groupId = drops.get(id)?.groupId;

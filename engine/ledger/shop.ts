@@ -12,6 +12,7 @@ import {
 export const BEAT_MS = 500;
 /** Servers beat three times as often, so a longer silence means that none could take the shop's notices. */
 const SILENCE_MS = 1500;
+const RECENT_MS = 250;
 export const GRACE_MS = { least: 5000, most: 300_000 };
 
 /** How long the shop's retries are waited for. One that backs off by doubling comes within the outage's own length. */
@@ -49,9 +50,14 @@ export class ShopState {
     return this.#row.graceUntil ?? 0;
   }
 
+  /** Whether no server can take notices just now. */
+  get isUnserved(): boolean {
+    return this.now - this.servedUntil > SILENCE_MS;
+  }
+
   /** Whether there is an outage, or one has just ended. */
   get isRecovering(): boolean {
-    return this.now - this.servedUntil > SILENCE_MS || this.now < this.graceUntil;
+    return this.isUnserved || this.now < this.graceUntil;
   }
 
   /** Where a buyer pays for an order or an envelope, if the shop has a checkout. */
@@ -74,6 +80,8 @@ export class Shop {
   readonly #own: Partial<ShopLinks>;
   #hasDeclared = false;
   #clockOffsetMs = 0;
+  /** Its times are on the clock of `performance.now()`. */
+  #last: { row: ShopRow; askedAt: number; answeredAt: number } | undefined;
 
   constructor(
     db: Db,
@@ -98,6 +106,16 @@ export class Shop {
     return Date.now() + this.#clockOffsetMs;
   }
 
+  /** For a transaction. In a rush most can do without a trip of their own. */
+  async recent(trx: Db): Promise<ShopState> {
+    const last = this.#last;
+    if (!last || performance.now() - last.askedAt > RECENT_MS) return this.read(trx);
+    return this.#stateOf({
+      ...last.row,
+      now: last.row.now + Math.floor(performance.now() - last.answeredAt),
+    });
+  }
+
   async read(db = this.#db): Promise<ShopState> {
     return this.#stateOf(await this.#readRow(db));
   }
@@ -117,8 +135,9 @@ export class Shop {
   }
 
   async #readRow(db: Db): Promise<ShopRow> {
-    const askedAt = Date.now();
+    const [askedAt, askedTick] = [Date.now(), performance.now()];
     const row = await readShop(db);
+    this.#last = { row, askedAt: askedTick, answeredAt: performance.now() };
     // Any time between the question and the answer fits a clock that is right.
     this.#clockOffsetMs = Math.min(row.now - askedAt, 0) + Math.max(row.now - Date.now(), 0);
     this.state = this.#stateOf(row);

@@ -10,6 +10,8 @@ import { parseBody } from './input.ts';
 import { Reply } from './reply.ts';
 import type { Route } from './route.ts';
 
+const isRefusal = (value: unknown): value is Refusal => value instanceof Refusal;
+
 const begin =
   (route: Route, calls: Calls): RequestHandler =>
   (request, response, next) => {
@@ -41,13 +43,14 @@ const endWithResponse =
     next();
   };
 
-const handle =
-  (route: Route, calls: Calls): RequestHandler =>
-  async (request, response, next) => {
+function handle(route: Route, calls: Calls): RequestHandler {
+  // Most calls of a crowd have none.
+  const emptyBody = route.body && checked(route.body, {});
+  return async (request, response, next) => {
     const query = route.query && checked(route.query, request.query);
     const headers = route.headers && checked(route.headers, request.headers);
-    const body = route.body && checked(route.body, request.body ?? {});
-    const refusal = [query, headers, body].find((input) => input instanceof Refusal);
+    const body = route.body && request.body ? checked(route.body, request.body) : emptyBody;
+    const refusal = [query, headers, body].find(isRefusal);
     if (refusal) return next(refusal);
 
     const { who, params, subject, waitMs } = localsOf(response);
@@ -68,6 +71,7 @@ const handle =
         answer === undefined || answer instanceof Reply ? answer : new Reply(200, answer),
       );
   };
+}
 
 /** An operator's call ignores nothing: a parameter or field that it does not know is refused. */
 function strictForOperators(route: Route): Route {
