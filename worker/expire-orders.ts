@@ -11,9 +11,9 @@ export function expireOrders(engine: Engine): Loop {
     name,
     pauseMs: 200,
     async runOnce(): Promise<boolean> {
-      const ids = await idsWithPaymentsDue(engine.db, engine.shop.now(), SALES_PER_TURN);
-      // While no server is running nothing expires, so there is no need to lock anything.
-      if (ids.length === 0 || (await engine.shop.read()).isUnserved) return false;
+      const dueBy = (time: number): Promise<string[]> => idsWithPaymentsDue(engine.db, time, SALES_PER_TURN);
+      if ((await dueBy(engine.shop.now())).length === 0) return false;
+      const ids = await dueBy((await engine.shop.read()).servedUntil);
       return step(
         await Promise.all(
           ids.map(async (dropId) => ({ dropId, retriesDueBy: await retriesDueBy(engine, dropId) })),

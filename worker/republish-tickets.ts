@@ -32,23 +32,23 @@ export class RepublishTickets implements Loop {
   }
 
   async runOnce(): Promise<boolean> {
-    const due = [...this.#unsettled].filter(
-      ([, since]) => Date.now() - since >= LOST_MS && this.#consumer.isDoneBefore(since),
-    );
+    const due = [...this.#unsettled].filter(([, since]) => this.#consumer.isDoneBefore(since));
     if (due.length === 0 || (await this.#publisher.consumersIfDry()) === undefined) return false;
     // A deferred ticket is not lost either.
     const deferred = new Set(await unlessAway(idsWithDeferredTickets(this.#engine.db)));
-    await Promise.all(due.filter(([dropId]) => !deferred.has(dropId)).map(([dropId]) => this.#mend(dropId)));
+    await Promise.all(
+      due.filter(([dropId]) => !deferred.has(dropId)).map(([dropId, since]) => this.#mend(dropId, since)),
+    );
     return false;
   }
 
-  async #mend(dropId: string): Promise<void> {
+  async #mend(dropId: string, since: number): Promise<void> {
     const { gate } = this.#engine;
     const { queuedTickets } = await gate.state(dropId);
     if (queuedTickets === 0) return void this.#unsettled.delete(dropId);
 
     const now = Date.now();
-    if (!this.#consumer.isDoneBefore(now - LOST_MS / 2)) return;
+    if (now - since < LOST_MS || !this.#consumer.isDoneBefore(now - LOST_MS / 2)) return;
     this.#unsettled.set(dropId, now);
     for await (const tickets of gate.pendingTickets(dropId)) {
       await this.#publisher.publish(tickets.filter(({ admittedAt }) => now - admittedAt >= LOST_MS));

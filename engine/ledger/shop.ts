@@ -50,14 +50,9 @@ export class ShopState {
     return this.#row.graceUntil ?? 0;
   }
 
-  /** Whether no server can take notices just now. */
-  get isUnserved(): boolean {
-    return this.now - this.servedUntil > SILENCE_MS;
-  }
-
   /** Whether there is an outage, or one has just ended. */
   get isRecovering(): boolean {
-    return this.isUnserved || this.now < this.graceUntil;
+    return this.now - this.servedUntil > SILENCE_MS || this.now < this.graceUntil;
   }
 
   /** Where a buyer pays for an order or an envelope, if the shop has a checkout. */
