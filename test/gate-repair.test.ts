@@ -188,7 +188,7 @@ describe('a damaged gate', () => {
       await untilFinished(stack, `sale:${sale.id}`);
       await stack.stopWorkers();
       await stack.db('drops').where('id', `sale:${sale.id}`).decrement('updated_at', 60_000);
-      await stack.redis.del(`${stack.namespace}:watchlist`);
+      await stack.redis.del(`${stack.namespace}:watchlist`, `${stack.namespace}:finished`);
       await restore();
       await stack.startWorker();
       await eventually(async () => (await stack.redis.exists(keyOf(sale))) === 0);

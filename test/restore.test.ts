@@ -185,73 +185,75 @@ describe('a ledger that went back', () => {
     });
   });
 
-  it('does not draw a raffle again that had finished, and tells the operator', async () => {
-    const sale = await newSale({ mode: 'raffle', stock: 1, payWithinSeconds: null });
-    const dropId = `sale:${sale.id}`;
-    await bodyOf(buyer(0).buy(sale.id));
-    const restore = await backUp(dropId);
-    await bodyOf(buyer(1).buy(sale.id));
-    await skipTo(stack, dropId, 'endsAt');
-    await untilFinished(stack, dropId);
-    await restore();
+  describe('and more besides', () => {
+    it('does not draw a raffle again that had finished, and tells the operator', async () => {
+      const sale = await newSale({ mode: 'raffle', stock: 1, payWithinSeconds: null });
+      const dropId = `sale:${sale.id}`;
+      await bodyOf(buyer(0).buy(sale.id));
+      const restore = await backUp(dropId);
+      await bodyOf(buyer(1).buy(sale.id));
+      await skipTo(stack, dropId, 'endsAt');
+      await untilFinished(stack, dropId);
+      await restore();
 
-    await untilShown(stack.admin, `/api/admin/sales/${sale.id}`, { state: 'ended', paused: true, sold: 0 });
-    await eventually(async () => expectRefusal(await buyer(2).buy(sale.id), 'ended'));
-    expect((await auditOf(sale)).problems.map(({ check }) => check)).to.include('lost');
-    await bodyOf(stack.admin.post(`/api/admin/sales/${sale.id}/call-off`));
-    expect((await auditOf(sale)).problems.map(({ check }) => check)).not.to.include('lost');
-  });
+      await untilShown(stack.admin, `/api/admin/sales/${sale.id}`, { state: 'ended', paused: true, sold: 0 });
+      await eventually(async () => expectRefusal(await buyer(2).buy(sale.id), 'ended'));
+      expect((await auditOf(sale)).problems.map(({ check }) => check)).to.include('lost');
+      await bodyOf(stack.admin.post(`/api/admin/sales/${sale.id}/call-off`));
+      expect((await auditOf(sale)).problems.map(({ check }) => check)).not.to.include('lost');
+    });
 
-  it('does not open an envelope again that had been emptied', async () => {
-    const { id } = await stack.createEnvelope({ shares: 1 });
-    const restore = await backUp(`envelope:${id}`);
-    await bodyOf(buyer(0).claim(id));
-    await untilFinished(stack, `envelope:${id}`);
-    await restore();
-    await eventually(async () => (await dropRow(stack, `envelope:${id}`)).phase === 'finished');
-    expect((await buyer(1).claim(id)).status).to.equal(409);
-    await bodyOf(stack.admin.post(`/api/admin/envelopes/${id}/cancel`));
-    expect(await linesAbout(stack, { envelopeId: id }), 'nothing is paid out again').to.deep.equal([]);
-  });
+    it('does not open an envelope again that had been emptied', async () => {
+      const { id } = await stack.createEnvelope({ shares: 1 });
+      const restore = await backUp(`envelope:${id}`);
+      await bodyOf(buyer(0).claim(id));
+      await untilFinished(stack, `envelope:${id}`);
+      await restore();
+      await eventually(async () => (await dropRow(stack, `envelope:${id}`)).phase === 'finished');
+      expect((await buyer(1).claim(id)).status).to.equal(409);
+      await bodyOf(stack.admin.post(`/api/admin/envelopes/${id}/cancel`));
+      expect(await linesAbout(stack, { envelopeId: id }), 'nothing is paid out again').to.deep.equal([]);
+    });
 
-  it('is found out though a queued ticket would take it to the same version', async () => {
-    const sale = await newSale();
-    const restore = await backUp(`sale:${sale.id}`);
-    const lost = await orderOf(buyer(0), sale.id);
-    await stack.stopWorkers();
-    await bodyOf(buyer(1).buy(sale.id, undefined, { wait: 0 }));
-    await restore();
-    await stack.startWorker();
+    it('is found out though a queued ticket would take it to the same version', async () => {
+      const sale = await newSale();
+      const restore = await backUp(`sale:${sale.id}`);
+      const lost = await orderOf(buyer(0), sale.id);
+      await stack.stopWorkers();
+      await bodyOf(buyer(1).buy(sale.id, undefined, { wait: 0 }));
+      await restore();
+      await stack.startWorker();
 
-    const { order } = await untilShown(buyer(1), `/api/sales/${sale.id}/result`, { status: 'ordered' });
-    for (const each of [lost, order]) await untilStored(each, { status: 'unpaid' });
-    await untilShown(buyer(0), `/api/sales/${sale.id}`, { remaining: 3 });
-  });
+      const { order } = await untilShown(buyer(1), `/api/sales/${sale.id}/result`, { status: 'ordered' });
+      for (const each of [lost, order]) await untilStored(each, { status: 'unpaid' });
+      await untilShown(buyer(0), `/api/sales/${sale.id}`, { remaining: 3 });
+    });
 
-  it('pauses a sale whose units were sold again out of sight of its gate, and names the orders', async () => {
-    const sale = await newSale({ stock: 2 });
-    const dropId = `sale:${sale.id}`;
-    const restore = await backUp(dropId);
-    const orders = await times(2, (index) => orderOf(buyer(index), sale.id));
-    await Promise.all([stack.stopWorkers(), stack.stopServers()]);
-    const keys = ['gate', 'holders', 'pending'].map((part) => gateKey(stack, dropId, part));
-    for (const key of keys) await stack.redis.rename(key, `${key}:away`);
-    await restore();
-    await settleCrowd(stack, dropId, 1);
-    for (const key of keys) await stack.redis.rename(`${key}:away`, key);
-    await Promise.all([stack.startServer(), stack.startWorker()]);
+    it('pauses a sale whose units were sold again out of sight of its gate, and names the orders', async () => {
+      const sale = await newSale({ stock: 2 });
+      const dropId = `sale:${sale.id}`;
+      const restore = await backUp(dropId);
+      const orders = await times(2, (index) => orderOf(buyer(index), sale.id));
+      await Promise.all([stack.stopWorkers(), stack.stopServers()]);
+      const keys = ['gate', 'holders', 'pending'].map((part) => gateKey(stack, dropId, part));
+      for (const key of keys) await stack.redis.rename(key, `${key}:away`);
+      await restore();
+      await settleCrowd(stack, dropId, 1);
+      for (const key of keys) await stack.redis.rename(`${key}:away`, key);
+      await Promise.all([stack.startServer(), stack.startWorker()]);
 
-    await untilShown(stack.admin, `/api/admin/sales/${sale.id}`, { paused: true, sold: 2 });
-    const stored = (await allOf(stack.admin, `/api/admin/sales/${sale.id}/orders`)).map(({ id }) => id);
-    const [lost, ...others] = orders.filter(({ id }) => !stored.includes(id));
-    expect(others).to.deep.equal([]);
-    const { problems } = await auditOf(sale);
-    expect(problems.find(({ check }) => check === 'lost').detail)
-      .to.include(lost.id)
-      .and.include(lost.userId);
-    expect((await scrape(stack.admin)).sum('lost_claims')).to.equal(1);
+      await untilShown(stack.admin, `/api/admin/sales/${sale.id}`, { paused: true, sold: 2 });
+      const stored = (await allOf(stack.admin, `/api/admin/sales/${sale.id}/orders`)).map(({ id }) => id);
+      const [lost, ...others] = orders.filter(({ id }) => !stored.includes(id));
+      expect(others).to.deep.equal([]);
+      const { problems } = await auditOf(sale);
+      expect(problems.find(({ check }) => check === 'lost').detail)
+        .to.include(lost.id)
+        .and.include(lost.userId);
+      expect((await scrape(stack.admin)).sum('lost_claims')).to.equal(1);
 
-    await bodyOf(stack.admin.post(`/api/admin/sales/${sale.id}/resume`));
-    await eventually(async () => (await auditOf(sale)).ok);
+      await bodyOf(stack.admin.post(`/api/admin/sales/${sale.id}/resume`));
+      await eventually(async () => (await auditOf(sale)).ok);
+    });
   });
 });

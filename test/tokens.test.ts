@@ -94,25 +94,26 @@ describe("buyers' tokens", () => {
     });
 
     it('remembers fewer tokens if they are large', async () => {
-      const { check, recall } = await buyerTokens(serverSettings(stack.env), createLog('test'));
+      const { verify, recall } = await buyerTokens(serverSettings(stack.env), createLog('test'));
       for (const [groups, isKept] of [
         ['', true],
         ['g'.repeat(9000), false],
       ]) {
         const tokens = Array.from({ length: 2000 }, (_, index) => stack.token(`buyer-${index}`, { groups }));
-        for (const token of tokens) await check(token);
+        for (const token of tokens) await verify(token);
         expect([tokens[0], tokens.at(-1)].map((token) => Boolean(recall(token)))).to.eql([isKept, true]);
       }
     });
 
     it('forgets a token that it has taken before, once that expires', async () => {
-      const { check } = await buyerTokens(serverSettings(stack.env), createLog('test'));
+      const { verify, recall } = await buyerTokens(serverSettings(stack.env), createLog('test'));
       const token = await bySecret(stack.env.SECKILL_JWT_SECRET, 'HS256', { exp: nowSeconds() + 20 });
-      expect(await check(token)).to.include({ userId: 'buyer-1' });
+      expect(await verify(token)).to.include({ userId: 'buyer-1' });
       const now = Date.now.bind(Date);
       Date.now = () => now() + 40_000;
       try {
-        expect(await check(token)).to.include({ code: 'unauthenticated' });
+        expect(recall(token)).to.equal(undefined);
+        expect(await verify(token)).to.include({ code: 'unauthenticated' });
       } finally {
         Date.now = now;
       }

@@ -2,19 +2,15 @@ import type { Claim, Holder, Ticket } from '../../core/claim.ts';
 import { chunks } from '../../core/collections.ts';
 import {
   type Drop,
-  hasWorkDue,
-  isPaused,
   isRehearsal,
-  opensAt,
   repricingsOf,
   reservesUnits,
   type Snapshot,
-  waitingIn,
   withDefaults,
 } from '../../core/drop.ts';
 import type { RefusalCode } from '../../core/refusal.ts';
-import { lastStampOf, type Mark } from '../../core/stamps.ts';
-import { corkThisTick, defineScript, failed, luaIn, type Script } from '../redis/calls.ts';
+import type { Mark } from '../../core/stamps.ts';
+import { corkThisTick, failed, type Script } from '../redis/calls.ts';
 import type { RedisClient } from '../redis/connect.ts';
 import {
   decodeRow,
@@ -26,6 +22,7 @@ import {
   isRow,
   type PendingTicket,
 } from './records.ts';
+import { fieldsOf, gateScript } from './scripts.ts';
 
 /** Buyers or rows in one script call. It keeps each call to a few milliseconds, and within Lua's stack. */
 export const GATE_BATCH = 3500;
@@ -74,34 +71,6 @@ function decode(reply: Reply, holder: Holder): GateAnswer {
   if (isPending(reply)) return { is: 'pending', ticketId: idOf(reply) };
   if (isRow(reply)) return { is: 'row', claim: decodeRow(reply, holder) };
   return reply === 'none' ? { is: 'none' } : { is: 'refused', code: reply as RefusalCode };
-}
-
-/** The two arguments by which apply.lua learns of a drop: the figures that scripts read, and the whole. */
-function fieldsOf(drop: Drop): string[] {
-  const figures = {
-    version: drop.version,
-    stamp: lastStampOf(drop),
-    repricings: repricingsOf(drop),
-    lineFirst: Number(hasWorkDue(drop)),
-    remaining: drop.remaining,
-    waiting: waitingIn(drop),
-    opensAt: opensAt(drop),
-    endsAt: drop.endsAt,
-    paused: Number(isPaused(drop)),
-    rate: (drop.kind === 'sale' && drop.terms.admitPerSecond) || '',
-  };
-  return [JSON.stringify(Object.entries(figures).flat().map(String)), JSON.stringify(drop)];
-}
-
-const LAYOUT = luaIn('layout.lua', import.meta.url);
-
-function gateScript<Reply>(redis: RedisClient, name: string): Script<Reply> {
-  const lua = luaIn(`${name}.lua`, import.meta.url);
-  return defineScript(
-    redis,
-    name,
-    lua.replace('\n', () => `\n${LAYOUT}`),
-  );
 }
 
 /**
