@@ -55,7 +55,7 @@ function print({ seed, fault, problems, settledMs, slowestMs, stalledMs }, logLi
   const lines = [
     ...problems.slice(0, PROBLEMS_SHOWN),
     `${problems.length} problems. The drill's own process stalled for up to ${stalledMs} ms. The logs:`,
-    ...logLines.map((line) => line.slice(0, 300)),
+    ...logLines.map((line) => (line.length > 400 ? `${line.slice(0, 220)} … ${line.slice(-180)}` : line)),
   ];
   console.log(lines.map((line) => `       ${line}`).join('\n'));
 }

@@ -1,17 +1,44 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { expect } from 'chai';
 import { execa } from 'execa';
 import { migrate } from '../../db/migrate.ts';
+import { condaPrefix, Programs } from '../../scripts/services/programs.ts';
 import { allOf, bodyOf, expectRefusal, orderOf, times, untilShown } from '../support/answers.ts';
 import { bareEnv, useFolders } from '../support/command.ts';
 import { useStack } from '../support/suite.ts';
 
 const manual = readFileSync(join(import.meta.dirname, '../../docs/deploying.md'), 'utf8');
 
+/** Where the client that goes with the test's server is. conda-forge packs it apart, so it is installed once. */
+async function clientFolder(db) {
+  const [[{ base }]] = await db.raw('SELECT @@basedir AS base');
+  if (!base.startsWith(condaPrefix(process.env))) return join(base, 'bin');
+  const prefix = `${condaPrefix(process.env)}-mysql-client`;
+  if (!existsSync(join(prefix, 'bin/mysqldump'))) {
+    const conda = new Programs('system', process.env).path('micromamba', 'mamba', 'conda');
+    await execa(conda, [
+      'create',
+      '--yes',
+      '--prefix',
+      prefix,
+      '--override-channels',
+      '--channel',
+      'conda-forge',
+      'mysql-client=8.4',
+    ]);
+  }
+  return join(prefix, 'bin');
+}
+
 describe("The manual's backup and restore", () => {
   const stack = useStack();
   const newFolder = useFolders();
+  let PATH;
+  before(async function () {
+    this.timeout(600_000);
+    PATH = [await clientFolder(stack.db), bareEnv.PATH].join(delimiter);
+  });
   const pay = ({ id }) =>
     bodyOf(stack.admin.post(`/api/admin/orders/${id}/pay`, { reference: `pay-${id}`, amountMinor: 1990 }));
 
@@ -23,7 +50,7 @@ describe("The manual's backup and restore", () => {
       `[client]\nhost=${hostname}\nport=${port}\nuser=${username}\npassword=${password}\n`,
     );
     const [line] = new RegExp(`^${program} .*backup\\.sql$`, 'm').exec(manual);
-    const env = { ...bareEnv, HOME: home };
+    const env = { PATH, HOME: home };
     return execa('sh', ['-c', line.replace(/\bseckill\b/, stack.namespace)], {
       cwd: home,
       env,
