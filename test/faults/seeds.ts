@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
-import { monitorEventLoopDelay } from 'node:perf_hooks';
+
 import { problemsIn } from './checker.ts';
 import { delayOf, wasOwed } from './checks/answers.ts';
 import { faultsOf } from './faults.ts';
@@ -7,6 +7,7 @@ import { holdsUnits } from './ledger.ts';
 import { randomFor } from './random.ts';
 import { startRig } from './rig.ts';
 import { runRound } from './round.ts';
+import { watchStalls } from './stalls.ts';
 
 /** Solving is the dearest part of a round. */
 const CHALLENGE_EVERY = 4;
@@ -30,31 +31,29 @@ async function drill(rig, seed) {
   const [lap, index] = [Math.floor((seed - 1) / all.length), (seed - 1) % all.length];
   const faults = lap === 0 ? [all[index]] : [all[index], randomFor(`${seed} second fault`).pick(all)];
   const challenge = (lap + index + 1) % CHALLENGE_EVERY === 0;
-  const stalls = monitorEventLoopDelay();
-  stalls.enable();
+  const worstStalls = watchStalls(rig.services.folder);
   const startedAt = Date.now();
   const outcome = await runRound(rig, seed, faults, { challenge }).then(
     (evidence) => ({ ...figuresOf(evidence), problems: problemsIn(evidence) }),
     (error) => ({ problems: [error.stack] }),
   );
-  stalls.disable();
-  const stalledMs = Math.round(stalls.max / 1e6);
+
   return {
     seed,
     fault: faults.map(({ name }) => name).join(', then '),
     roundMs: Date.now() - startedAt,
-    stalledMs,
+    ...(await worstStalls()),
     ...outcome,
   };
 }
 
-function print({ seed, fault, problems, settledMs, slowestMs, stalledMs }, logLines) {
+function print({ seed, fault, problems, settledMs, slowestMs, stalledMs, diskMs }, logLines) {
   const figures = settledMs ? `: settled in ${settledMs} ms, slowest answer ${slowestMs} ms` : '';
   console.log(`${problems.length > 0 ? 'FAIL' : 'ok  '} seed ${seed}, ${fault}${figures}`);
   if (problems.length === 0) return;
   const lines = [
     ...problems.slice(0, PROBLEMS_SHOWN),
-    `${problems.length} problems. The drill's own process stalled for up to ${stalledMs} ms. The logs:`,
+    `${problems.length} problems. The drill's own process stalled for up to ${stalledMs} ms, the disk for ${diskMs}. The logs:`,
     ...logLines.map((line) => (line.length > 400 ? `${line.slice(0, 220)} … ${line.slice(-180)}` : line)),
   ];
   console.log(lines.map((line) => `       ${line}`).join('\n'));

@@ -1,6 +1,6 @@
 // What a release is made to do before it is replaced, so that it leaves one of everything behind.
 import { expect } from 'chai';
-import { allOf, bodyOf, expectRefusal, orderOf, untilShown } from '../support/answers.ts';
+import { allOf, bodyOf, orderOf, untilShown } from '../support/answers.ts';
 import { eventually } from '../support/eventually.ts';
 import { inSeconds } from '../support/stack.ts';
 import { createEnvelope, createSale, drawNow, pay, resultOf, sendEnvelope } from './calls.ts';
@@ -25,7 +25,7 @@ async function makeOrders(deployment, keys) {
 
   const paid = await orderOf(buyer('ann'), 'teapot', { quantity: 3 });
   await bodyOf(pay(shop, paid));
-  expectRefusal(await pay(shop, paid, 'paid-twice'), 'refund_due');
+  expect((await pay(shop, paid, 'paid-twice')).body).to.include({ code: 'refund_due' });
   const unpaid = await orderOf(buyer('bo'), 'teapot', { quantity: 2 });
   await bodyOf(shop.post(`/api/admin/orders/${unpaid.id}/extend`));
   await bodyOf(buyer('cy').post(`/api/orders/${(await orderOf(buyer('cy'), 'teapot')).id}/cancel`));
@@ -41,7 +41,7 @@ async function makeOrders(deployment, keys) {
   await createSale(deployment, 'brief', { payWithinSeconds: 1 });
   const expired = await orderOf(buyer('ed'), 'brief');
   await untilShown(admin, `/api/admin/orders/${expired.id}`, { status: 'expired' });
-  expectRefusal(await pay(shop, expired), 'refund_due');
+  expect((await pay(shop, expired)).body).to.include({ code: 'refund_due' });
 
   const later = {
     visibleAt: inSeconds(1800),
