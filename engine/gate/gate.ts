@@ -241,8 +241,13 @@ export class Gate {
 
   /** UNLINK frees a big key off Redis's main thread, which an expiry would not. */
   async remove(dropId: string, drop: Drop | undefined): Promise<void> {
-    if (drop && !isRehearsal(drop))
-      await this.#redis.zadd(this.#finishedKey, 'GT', drop.updatedAt, dropId).catch(failed);
+    if (drop && !isRehearsal(drop)) {
+      const key = this.#finishedKey;
+      await Promise.all([
+        this.#redis.zadd(key, 'GT', drop.updatedAt, dropId),
+        this.#redis.pexpire(key, REMEMBER_FINISHED.ms),
+      ]).catch(failed);
+    }
     await this.#redis.unlink(this.#keys(dropId)).catch(failed);
   }
 
