@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DROP_ID } from '../../core/api/fields.ts';
 import type { Audit } from '../../core/api/operations.ts';
 import { groupBy, unique } from '../../core/collections.ts';
@@ -12,6 +13,7 @@ import { readShop } from '../../db/shop.ts';
 import { buyerTotals, claimTotals, groupsOverCap, movementTotals } from '../../db/totals.ts';
 import { isFairlyDrawn } from '../draws/proof.ts';
 import type { Engine } from '../engine.ts';
+import type { StuckDrop } from '../ledger/stuck.ts';
 import { readReports, stuckDropsIn } from '../monitoring/roster.ts';
 import { gateProblems } from './gate-checks.ts';
 import { ledgerProblems, type Problem, unless } from './ledger-checks.ts';
@@ -19,6 +21,7 @@ import { ledgerProblems, type Problem, unless } from './ledger-checks.ts';
 const DROPS_PER_ROUND = 500;
 /** Longer than one wait for a lock, which a busy drop may lose now and then. */
 const BLOCKED_MS = 3000;
+const REPORTS_LAG_MS = 3500;
 
 type Finding = { drop: Drop; buyers: number; problems: Problem[] };
 
@@ -82,13 +85,23 @@ async function examine(ledger: Db, rows: DropRow[]): Promise<Finding[]> {
   return findings;
 }
 
+/** The processes' reports go on naming a drop for a few seconds after it is free, so one that they name is asked about again. */
+async function stuckDrops(engine: Engine): Promise<Map<string, StuckDrop>> {
+  const read = async (): Promise<Map<string, StuckDrop>> => stuckDropsIn(await readReports(engine));
+  const first = await read();
+  const suspects = [...first.values()].filter(({ forMs }) => forMs >= BLOCKED_MS);
+  if (suspects.length === 0) return new Map();
+  const again = await sleep(REPORTS_LAG_MS).then(read);
+  return new Map([...again].filter(([dropId]) => suspects.some((suspect) => suspect.dropId === dropId)));
+}
+
 /** Checks the promises for every drop, or for the sale and the envelope of one id. It takes no lock. */
 export async function audit(engine: Engine, id?: string): Promise<Audit | Refusal> {
   if (id !== undefined && !DROP_ID.test(id)) return noSuch('sale or envelope');
   const db = connectDb(engine.settings.MYSQL_URL, { patient: true });
   const drops: Audit['drops'] = [];
   try {
-    const stuck = stuckDropsIn(await readReports(engine));
+    const stuck = await stuckDrops(engine);
     for (let after: string | undefined = ''; after !== undefined; ) {
       const from: string = after;
       const [rows, findings] = await atOneMoment(db, async (ledger) => {

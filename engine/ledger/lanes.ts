@@ -99,12 +99,14 @@ export class Lanes<Item extends { dropId: string }, Out> {
   }
 
   async #runLane(dropId: string, items: Item[]): Promise<Promise<Out>[]> {
-    // A lock that has outlasted one wait is not waited for again: each wait takes a connection from the others.
+    // A lock that has outlasted one wait may be stuck, or only in demand. Each wait takes a connection from the others,
+    // so it is waited for again only while few are waiting.
     const { stuck } = this.#ledger;
     const earlier = stuck.get(this.#name, dropId);
 
     try {
-      const outcomes = await this.#commit(items, earlier && isLockTimeout(earlier.error) ? 'fail' : 'wait');
+      const mayWait = !earlier || !isLockTimeout(earlier.error) || this.#ledger.areFewWaiting;
+      const outcomes = await this.#commit(items, mayWait ? 'wait' : 'fail');
       stuck.succeeded(this.#name, dropId);
       return [...outcomes.values()];
     } catch (error) {

@@ -49,6 +49,10 @@ export class Ledger {
     this.#parts = parts;
   }
 
+  get areFewWaiting(): boolean {
+    return this.#waiting.activeCount < MAX_WAITING / 2;
+  }
+
   /** Changes these drops all together or not at all. For work that each drop could do alone, there are `Lanes`. */
   async change<Value>(dropIds: string[], work: Work<Value>): Promise<Value> {
     const { value, changes } = await this.commit(dropIds, 'wait', work);
