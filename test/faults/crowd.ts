@@ -167,8 +167,8 @@ export class Crowd {
   }
 
   /** What anyone may read, or with `/api/admin/` an operator. */
-  read(path) {
-    return this.#operator.ask({ kind: 'read' }, 'GET', path);
+  read(path, options?) {
+    return this.#operator.ask({ kind: 'read' }, 'GET', path, options);
   }
 
   /** Sends a new buyer for each of the main sale's `units`, and gives how many got an order. */

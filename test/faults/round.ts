@@ -8,6 +8,8 @@ const BEFORE_MS = 400;
 const RUSH_MS = 300;
 /** Well past the promise, so that a late round tells how late it was. */
 const GIVE_UP_MS = 30_000;
+/** The audit has no deadline, and takes this long to look again at a drop that was lately stuck. */
+const AUDIT_SECONDS = 4;
 /** For whatever else hangs, such as a call that is refused for ever. */
 const ROUND_MS = 240_000;
 
@@ -71,7 +73,8 @@ async function gather(site, crowd, observer, fault) {
   const { drops, calls } = crowd;
   const named = (wanted) => drops.find(({ name }) => name === wanted);
   const audits = [];
-  for (const { publicId } of drops) audits.push(await crowd.read(`/api/admin/audit?id=${publicId}`));
+  for (const { publicId } of drops)
+    audits.push(await crowd.read(`/api/admin/audit?id=${publicId}`, { wait: AUDIT_SECONDS }));
   const raffle = await eventually(async () => {
     const published = await crowd.read(`${named('raffle').path}/draw`);
     return published.seed !== undefined && published;
