@@ -12,7 +12,7 @@ import {
 } from '../core/claim.ts';
 import type { RefusalCode } from '../core/refusal.ts';
 import type { Db } from './connect.ts';
-import type { Fields } from './input-table.ts';
+import { type Fields, inputTable } from './input-table.ts';
 import { page, Table } from './table.ts';
 
 /** Every kind of claim in one shape, as the table and the gate store it. What a kind lacks has the column's default. */
@@ -105,16 +105,22 @@ export const liveClaimsOf = (db: Db, buyers: Holder[]): Promise<Claim[]> =>
   claimsIn(claims.matching(db, 'one_per_buyer', ['userId', 'dropId'], buyers).where('live', 1));
 
 /** Each buyer's latest claim that is no longer live. */
-export const lastEndedClaimsOf = (db: Db, buyers: Holder[]): Promise<Claim[]> =>
-  claimsIn(
-    claims.joinedTo(
-      db,
-      ['userId', 'dropId'],
-      buyers,
-      `ON claims.id = (SELECT own.id FROM claims AS own FORCE INDEX (one_per_buyer)
-        WHERE own.user_id = input.user_id AND own.drop_id = input.drop_id AND own.live IS NULL ORDER BY own.id DESC LIMIT 1)`,
-    ),
+export async function lastEndedClaimsOf(db: Db, buyers: Holder[]): Promise<Claim[]> {
+  // MySQL reads an index backwards only for constants, so each buyer who has any such claim gets a query of their own.
+  const withAny: Holder[] = await db
+    .select('user_id as userId', 'drop_id as dropId')
+    .from(inputTable(db, { userId: 'text', dropId: 'id' }, buyers))
+    .whereRaw(`(SELECT 1 FROM claims FORCE INDEX (one_per_buyer)
+      WHERE claims.user_id = input.user_id AND claims.drop_id = input.drop_id AND live IS NULL LIMIT 1) = 1`);
+  const queries = withAny.map(({ userId, dropId }) =>
+    claims
+      .select(db, 'one_per_buyer')
+      .where({ user_id: userId, drop_id: dropId, live: null })
+      .orderBy('id', 'desc')
+      .limit(1),
   );
+  return queries.length > 0 ? claimsIn(db.unionAll(queries, true) as Promise<ClaimRow[]>) : [];
+}
 
 type InTurn = Record<'unpaid' | 'paid' | 'confirmed', OrderClaim> & {
   waiting: PlaceClaim;

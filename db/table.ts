@@ -45,16 +45,7 @@ export class Table<Row> {
     keys: Key[],
   ): Knex.QueryBuilder<Record<string, unknown>, Row[]> {
     const on = fields.map(columnOf).map((column) => `${this.#name}.${column} = input.${column}`);
-    return this.joinedTo(db, fields, keys, `FORCE INDEX (${index}) ON ${on.join(' AND ')}`);
-  }
 
-  /** The rows that `join` finds for `keys`, which it knows as the table `input`. */
-  joinedTo<Key extends Partial<Row>>(
-    db: Db,
-    fields: (keyof Key & keyof Row & string)[],
-    keys: Key[],
-    join: string,
-  ): Knex.QueryBuilder<Record<string, unknown>, Row[]> {
     const types = Object.fromEntries(fields.map((field) => [field, this.#types[field]])) as Partial<
       Fields<Key>
     >;
@@ -62,7 +53,9 @@ export class Table<Row> {
     return db
       .select(db.raw(this.#columns))
       .from(inputTable(db, types, [...distinct.values()]))
-      .joinRaw(`STRAIGHT_JOIN ${this.#name} ${join}`) as Knex.QueryBuilder;
+      .joinRaw(
+        `STRAIGHT_JOIN ${this.#name} FORCE INDEX (${index}) ON ${on.join(' AND ')}`,
+      ) as Knex.QueryBuilder;
   }
 
   /** In the order of their ids, if they have any: InnoDB takes a sixth less time for rows that come in order. */

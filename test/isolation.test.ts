@@ -133,7 +133,7 @@ describe("one drop's trouble", () => {
             return counters.reduce((sum, { Value }) => sum + Number(Value), 0);
           };
           const before = await rowsRead();
-          const holders = [{ dropId, userId: 'buyer-0' }];
+          const holders = ['buyer-0', 'newcomer-1', 'newcomer-2'].map((userId) => ({ dropId, userId }));
           expect(await liveClaimsOf(trx, holders)).to.have.length(0);
           expect(await lastEndedClaimsOf(trx, holders)).to.have.length(1);
           expect((await rowsRead()) - before).to.be.below(100);

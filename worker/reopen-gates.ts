@@ -1,4 +1,6 @@
+import { byId } from '../core/collections.ts';
 import { idsWithDeferredTickets } from '../db/deferred.ts';
+import { versionsOf } from '../db/drops.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { QueueProgress } from '../engine/queue/progress.ts';
 import { dropFailures, type Loop } from './loop.ts';
@@ -32,20 +34,30 @@ export class ReopenGates implements Loop {
 
   async runOnce(): Promise<boolean> {
     if (this.#held.size === 0) return false;
-    const { db, gate, sync } = this.#engine;
     const settledUntil = await this.#progress();
+    const due = [...this.#held].filter(([, { queuedBefore }]) => queuedBefore <= settledUntil);
+    if (due.length === 0) return false;
+
+    const { db, gate } = this.#engine;
     const deferred = new Set(await idsWithDeferredTickets(db));
-    const reopen = async (dropId: string, heldUntil: number, queuedBefore: number): Promise<void> => {
+    const ledger = byId(
+      await versionsOf(
+        db,
+        due.map(([dropId]) => dropId),
+      ),
+    );
+    const reopen = async (dropId: string, heldUntil: number): Promise<void> => {
       const state = await gate.state(dropId);
       if (state.heldUntil === heldUntil) {
-        if (settledUntil < queuedBefore || deferred.has(dropId) || !(await sync.catchUp(dropId))) return;
+        // The rows of those tickets must have reached the gate too.
+        if (deferred.has(dropId) || (state.version ?? 0) < (ledger.get(dropId)?.version ?? 0)) return;
         await gate.reopen(dropId, heldUntil);
       }
       if (this.#held.get(dropId)?.heldUntil === heldUntil) this.#held.delete(dropId);
     };
     await Promise.all(
-      [...this.#held].map(([dropId, { heldUntil, queuedBefore }]) =>
-        reopen(dropId, heldUntil, queuedBefore).catch((err: unknown) => this.#onFailure(dropId, err)),
+      due.map(([dropId, { heldUntil }]) =>
+        reopen(dropId, heldUntil).catch((err: unknown) => this.#onFailure(dropId, err)),
       ),
     );
     return false;

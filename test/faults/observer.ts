@@ -47,7 +47,9 @@ export async function openObserver(site, crowd) {
     read,
     /** The first thing that is not settled, if there is one. */
     async unsettled() {
-      if (crowd.unanswered.size > 0) return `no final answer for ${[...crowd.unanswered].join(', ')}`;
+      const [first] = crowd.unanswered;
+      const last = first && JSON.stringify(crowd.calls.findLast(({ userId }) => userId === first));
+      if (first) return `no final answer for ${[...crowd.unanswered].join(', ')}. The last call: ${last}`;
       return (await inTheStores().next()).value ?? (await inTheProcesses().next()).value;
     },
     /** The first thing that will still change by itself, if there is one. */
