@@ -17,7 +17,7 @@ export class Metrics {
     const { engine, claims, stream } = sources;
     this.#sources = sources;
     this.#roster = new Roster(engine, 'server', async () => ({
-      answers: await this.answers.read(),
+      answers: this.answers.read(),
       waiters: claims.waiters.count,
       streams: stream.count,
     }));
