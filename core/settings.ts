@@ -102,6 +102,7 @@ const serverFields = z.object({
   SECKILL_JWT_PREVIOUS_SECRET: secret.optional(),
   SECKILL_JWKS_URL: webAddress.optional(),
   SECKILL_LOGIN_URL: webAddress.optional(),
+  SECKILL_LOGOUT_URL: webAddress.optional(),
   SECKILL_LIMITS: limits.default(defaultLimits),
   SECKILL_USER_ENVELOPE_MAX_MINOR: z.coerce.number('must be a whole number').int().min(1).optional(),
   SECKILL_USER_ENVELOPE_CURRENCY: z

@@ -5,6 +5,7 @@ import { instant } from './fields.ts';
 export const SiteConfig = z
   .object({
     loginUrl: z.string().nullable(),
+    logoutUrl: z.string().nullable(),
     userEnvelopeMaxMinor: z.int().nullable(),
     userEnvelopeCurrency: z.string().nullable(),
   })

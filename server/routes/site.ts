@@ -12,6 +12,7 @@ export function siteRoutes({ engine, settings, publisher, stream }: Parts): Rout
   const checks = new SharedReads(1, 200);
   const config = Reply.shared({
     loginUrl: settings.SECKILL_LOGIN_URL ?? null,
+    logoutUrl: settings.SECKILL_LOGOUT_URL ?? null,
     userEnvelopeMaxMinor: settings.SECKILL_USER_ENVELOPE_MAX_MINOR ?? null,
     userEnvelopeCurrency: settings.SECKILL_USER_ENVELOPE_CURRENCY ?? null,
   } satisfies SiteConfig);
