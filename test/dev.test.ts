@@ -28,8 +28,16 @@ describe('seckill dev', function () {
   async function startDev(env = {}, folder = cwd) {
     const child = seckill(['dev'], { cwd: folder, env: { PORT: String(await freePort()), ...env } });
     children.push(child);
-    const [, url, adminToken] = await printed(child, /Sales +(\S+)[^]*Admin token +(\S+)\n/);
-    return { child, url, adminToken, admin: clientOf(url, adminToken), pids: await descendantsOf(child.pid) };
+    const addresses = /Sales +(\S+)[^]*Example shop +(\S+)[^]*Admin token +(\S+)\n/;
+    const [, url, shopUrl, adminToken] = await printed(child, addresses);
+    return {
+      child,
+      url,
+      shopUrl,
+      adminToken,
+      admin: clientOf(url, adminToken),
+      pids: await descendantsOf(child.pid),
+    };
   }
   const buyer = async () => clientOf(dev.url, (await seckill(['token', 'buyer-1'], { cwd })).stdout);
 
@@ -57,6 +65,10 @@ describe('seckill dev', function () {
       expect(items.map((sale) => sale[field])).to.include(value);
     }
     expect(items.filter((sale) => sale.groupId)).to.have.length(3);
+    for (const text of items.flatMap(({ title, description }) => [title, description]))
+      expect(text)
+        .to.match(/[a-z]{3}/)
+        .and.match(/\p{Script=Han}{2}/u);
     expect((await clientOf(dev.url).get('/api/campaigns/sample')).status).to.equal(200);
   });
 
@@ -92,9 +104,11 @@ describe('seckill dev', function () {
   it('leaves nothing running when it is killed, and starts again with its data', async () => {
     const killed = dev;
     killed.child.kill('SIGKILL');
+    // The shop runs in that process.
+    await ended([killed.child.pid]);
     dev = await startDev();
     await ended(killed.pids);
-    expect(dev.adminToken).to.equal(killed.adminToken);
+    expect(dev).to.include({ adminToken: killed.adminToken, shopUrl: killed.shopUrl });
     expect((await dev.admin.get('/api/admin/sales/sample')).body).to.include({ sold: 1, remaining: 99 });
     expect((await (await buyer()).buy('sample')).body.order.id).to.equal(order.id);
   });

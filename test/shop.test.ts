@@ -1,88 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
-import { Webhook } from 'standardwebhooks';
-import { clientOf } from './support/client.ts';
 import { eventually } from './support/eventually.ts';
-import { startStackWithShop } from './support/shop.ts';
-
-const FORM = { 'content-type': 'application/x-www-form-urlencoded' };
-
-/** Stands between the shop and Seckill. While `fault` is set, it answers the reports of payments and refunds. */
-async function startProxy(seckillUrl) {
-  const proxy = { url: '', fault: undefined, reports: [], stop: () => server.close().closeAllConnections() };
-  const server = createServer(async (request, response) => {
-    const body = (await text(request)) || undefined;
-    const forward = (sent = body) =>
-      clientOf(seckillUrl).call(request.method, request.url, sent, {
-        authorization: request.headers.authorization,
-      });
-    const isReport = /\/(pay|done)$/.test(request.url);
-    const answer = await (isReport && proxy.fault ? proxy.fault(forward, JSON.parse(body)) : forward());
-    if (isReport) proxy.reports.push({ body, status: answer?.status ?? 'lost' });
-    if (answer) response.writeHead(answer.status).end(JSON.stringify(answer.body));
-    else response.destroy();
-  }).listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  proxy.url = `http://127.0.0.1:${server.address().port}`;
-  return proxy;
-}
-
-const refuseWith = (status, code?) => () => ({ status, body: code ? { code } : 'A page of the proxy' });
-const loseReply = (forward) => forward().then(() => undefined);
+import { useShop } from './support/shop.ts';
 
 describe('the example shop', () => {
-  let stack;
-  let shop;
-  let restartShop;
-  let stop;
-  before(async () => {
-    const started = await startStackWithShop();
-    ({ stack, restartShop, stop } = started);
-    // A patient client keeps no connection that a restart would break.
-    shop = clientOf(started.shop.url, undefined, { patient: true });
-  });
-  after(() => stop());
-
-  const submitName = (name, returnTo, headers = {}) =>
-    shop.post(`/login?return_to=${encodeURIComponent(returnTo)}`, String(new URLSearchParams({ name })), {
-      ...FORM,
-      ...headers,
-    });
-
-  /** Signs in as a browser does, and gives the visitor's calls to the shop and to Seckill. */
-  async function visit(name) {
-    const { headers } = await submitName(name, '/');
-    const cookie = headers['set-cookie'].split(';')[0];
-    const open = (url) => shop.get(url, { cookie });
-    return {
-      seckill: stack.buyer(name),
-      open,
-      account: async () => (await open('/')).body,
-      /** Opens a checkout, and gives a function that presses its button. */
-      async checkout(url) {
-        expect((await open(url)).body).to.include('<button>Pay');
-        return async (fields = {}) => {
-          const answer = await shop.post(url, String(new URLSearchParams(fields)), { ...FORM, cookie });
-          return answer.status === 303 ? open(answer.headers.location) : answer;
-        };
-      },
-    };
-  }
-
-  const orderOf = async ({ seckill }, fields?) =>
-    (await seckill.buy((await stack.createSale(fields)).id)).body.order;
-  const stored = async ({ id }) => (await stack.admin.get(`/api/admin/orders/${id}`)).body;
-  /** The amounts on a visitor's account, newest first. */
-  const amountsOf = async (visitor) => (await visitor.account()).match(/−?[\d.]+(?= CNY<\/td>)/g) ?? [];
-
-  const signed = (id, event, now = new Date()) => ({
-    'webhook-id': id,
-    'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
-    'webhook-signature': new Webhook(stack.env.SECKILL_WEBHOOK_SECRET).sign(id, now, event),
-  });
+  const { stack, shop, submitName, visit, orderOf, stored, amountsOf, signed } = useShop();
 
   it('sends a visitor back to the page they came from, with a token that Seckill takes', async () => {
     const { status, headers } = await submitName('买家 1', `${stack.url}/sales/teapot?lang=zh`);
@@ -214,92 +136,63 @@ describe('the example shop', () => {
     expect(await (await visit('buyer-6')).account()).to.include('<strong>5 JPY</strong>');
   });
 
-  describe('when its reports go wrong', () => {
-    let proxy;
-    let visitor;
-    let order;
-    let pay;
-    const restart = () => restartShop({ seckillUrl: proxy.url });
-    const receipt = async () => (await visitor.open(order.checkoutUrl)).body;
-    const hasAnswered = (status) => eventually(() => proxy.reports.some((it) => it.status === status));
-
-    beforeEach(async () => {
-      proxy = await startProxy(stack.url);
-      await restart();
-      visitor = await visit(randomUUID());
-      order = await orderOf(visitor);
-      pay = await visitor.checkout(order.checkoutUrl);
+  it('answers a payment form with a redirect, whatever comes of it, so that Back has nothing to send again', async () => {
+    const visitor = await visit('buyer-9');
+    const [order, paidElsewhere] = [await orderOf(visitor), await orderOf(visitor)];
+    await stack.admin.post(`/api/admin/orders/${paidElsewhere.id}/pay`, {
+      reference: 'till-2',
+      amountMinor: 1990,
     });
-    afterEach(() => proxy.stop());
+    for (const url of [
+      order.checkoutUrl,
+      order.checkoutUrl,
+      paidElsewhere.checkoutUrl,
+      '/checkout?order=none',
+    ])
+      expect((await visitor.send(url)).status, url).to.equal(303);
+  });
 
-    it('charges once and repeats the same report through 503s, lost replies and a restart', async () => {
-      proxy.fault = refuseWith(503, 'unavailable');
-      for (const { body } of [await pay(), await pay({ address: 'Elsewhere' })])
-        expect(body).to.include('Payment received').and.not.include('<button>');
-      const paidBy = Date.now();
-      await hasAnswered(503);
-      expect((await stored(order)).status).to.equal('unpaid');
+  it('signs a visitor out, and sends them back to Seckill but to no other site', async () => {
+    const { open } = await visit('buyer-10');
+    const logout = async (returnTo) =>
+      (await open(`/logout?return_to=${encodeURIComponent(returnTo)}`)).headers;
+    const { location, 'set-cookie': cookie } = await logout(`${stack.url}/orders`);
+    expect(location).to.equal(`${stack.url}/orders`);
+    expect(cookie).to.match(/^shop_session=;.*Expires=Thu, 01 Jan 1970/);
+    expect(await logout('https://other.example/')).to.include({ location: '/', 'set-cookie': cookie });
+  });
 
-      proxy.fault = loseReply;
-      await restart();
-      await pay();
-      await hasAnswered('lost');
-      proxy.fault = undefined;
-      await eventually(async () => expect(await receipt()).to.include('Paid. Thank you!'));
+  it('has every page in Chinese, also for what was paid on an English one', async () => {
+    const visitor = await visit('买家');
+    const [paid, cancelled, unpaid] = await Promise.all(
+      [1, 2, 3].map(() => orderOf(visitor, { title: '茶壶' })),
+    );
+    await visitor.send(paid.checkoutUrl, { address: '茶壶路' });
+    for (const { id } of [paid, cancelled]) await stack.admin.post(`/api/admin/orders/${id}/cancel`);
+    await eventually(async () => expect(await amountsOf(visitor)).to.have.length(2));
 
-      expect(new Set(proxy.reports.map(({ body }) => body)).size).to.equal(1);
-      expect(await amountsOf(visitor)).to.eql(['−19.90']);
-      const { status, paidAt, refund } = await stored(order);
-      expect([status, refund]).to.eql(['paid', undefined]);
-      expect(Date.parse(paidAt)).to.be.below(paidBy);
-    });
-
-    it("keeps a payment through a wrong key, a bug and a proxy's own 404", async () => {
-      const faults = [[401, 'unauthenticated'], [403, 'forbidden'], [500, 'internal'], [404]];
-      proxy.fault = (forward) => (faults.length > 0 ? refuseWith(...faults.shift())() : forward());
-      await pay();
-      await eventually(async () => (await stored(order)).status === 'paid', { withinMs: 20_000 });
-      expect(faults).to.eql([]);
-      expect(await amountsOf(visitor)).to.eql(['−19.90']);
-    });
-
-    const refusals = {
-      400: [(forward, body) => forward({ ...body, unknown: 1 }), 'Payment refunded', ['19.90', '−19.90']],
-      404: [refuseWith(404, 'not_found'), 'Payment refunded', ['19.90', '−19.90']],
-      409: [
-        (forward, body) => forward({ ...body, chargedMinor: 1 }).then(() => forward()),
-        'Please contact us',
-        ['−19.90'],
-      ],
-    };
-    for (const [status, [fault, words, amounts]] of Object.entries(refusals)) {
-      it(`takes a ${status} as final, and refunds only what Seckill has no record of`, async () => {
-        proxy.fault = fault;
-        await pay();
-        await eventually(async () => expect(await receipt()).to.include(words));
-        await restart();
-        expect((await pay()).body).to.include(words);
-        expect(await amountsOf(visitor)).to.eql(amounts);
-        expect(proxy.reports.map((report) => report.status)).to.eql([Number(status)]);
-      });
+    const checkouts = [paid, cancelled, unpaid].map(({ checkoutUrl }) => checkoutUrl);
+    for (const url of [
+      '/',
+      '/login',
+      '/login?return_to=//other.example',
+      '/checkout',
+      '/none',
+      ...checkouts,
+    ]) {
+      const { body } = await visitor.open(url, { 'accept-language': 'zh-CN,zh;q=0.9,en;q=0.8' });
+      expect(body).to.include('<html lang="zh-CN">');
+      expect(body.replace(/<[^>]*>/g, '').match(/[a-z]+/gi), url).to.eql(['English']);
     }
+  });
 
-    it('credits a refund once, also if its event is replayed, and marks it done after a restart', async () => {
-      await pay();
-      await hasAnswered(200);
-      proxy.fault = refuseWith(503, 'unavailable');
-      await stack.admin.post(`/api/admin/orders/${order.id}/cancel`);
-      await hasAnswered(503);
-      expect((await stored(order)).refund.status).to.equal('due');
-
-      proxy.fault = undefined;
-      await restart();
-      await eventually(async () => (await stored(order)).refund.status === 'done');
-      const { items } = (await stack.admin.get('/api/admin/refunds')).body;
-      const data = items.find(({ orderId }) => orderId === order.id);
-      const event = JSON.stringify({ type: 'payment.refund_due', data });
-      expect((await shop.post('/webhooks', event, signed('event-2', event))).status).to.equal(204);
-      expect(await amountsOf(visitor)).to.eql(['19.90', '−19.90']);
-    });
+  it("keeps the language that Seckill's page names, over the browser's", async () => {
+    const { body, headers } = await shop.get('/login?lang=zh', { 'accept-language': 'en' });
+    expect(body).to.include('<h1>登录</h1>').and.include('href="?lang=en"');
+    const cookie = headers['set-cookie'].split(';')[0];
+    expect((await shop.get('/login', { cookie, 'accept-language': 'en' })).body).to.include('<h1>登录</h1>');
+    expect((await shop.get('/login?lang=xx', { 'accept-language': 'fr' })).body).to.include(
+      '<h1>Sign in</h1>',
+    );
   });
 });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Accounts, Entry } from './accounts.ts';
 import type { Seckill } from './seckill.ts';
+import { phrase } from './text.ts';
 
 /** After an outage Seckill spares overdue orders for 5 s at least, so a report comes before its order expires. */
 const RETRY_MS = 2000;
@@ -50,7 +51,7 @@ export class Reporter {
   }
 
   #refund({ id, userId, amountMinor, currency }: Entry): void {
-    const note = 'Refund of a payment';
+    const note = phrase((text) => text.refund);
     this.#accounts.record({ id: `refund:${id}`, userId, amountMinor: -amountMinor, currency, note });
   }
 }

@@ -1,4 +1,5 @@
 import { createSigner } from 'fast-jwt';
+import { type Phrase, phrase } from './text.ts';
 
 export type SeckillOptions = {
   seckillUrl: string;
@@ -16,7 +17,7 @@ export type Bill = {
   kind: Kind;
   id: string;
   userId: string;
-  title: string;
+  title: Phrase;
   amountMinor: number;
   currency: string;
   status: string;
@@ -64,10 +65,15 @@ export class Seckill {
       // A real shop would look up the order's `sku` in its own catalogue.
       const sale = await this.#call(`sales/${order.saleId}`);
       const { title } = sale.ok ? ((await sale.json()) as { title: string }) : { title: order.saleId };
-      return { ...order, kind, title: `${order.quantity} × ${title}` };
+      return { ...order, kind, title: phrase(() => `${order.quantity} × ${title}`) };
     }
     const envelope = (await response.json()) as Envelope;
-    return { ...envelope, kind, status: envelope.state, title: `Red envelope for ${envelope.shares}` };
+    return {
+      ...envelope,
+      kind,
+      status: envelope.state,
+      title: phrase((text) => text.envelopeFor(envelope.shares)),
+    };
   }
 
   /** Asks for time to finish paying. Seckill grants it once, and a refusal is no reason to turn a payment away. */

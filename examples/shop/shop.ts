@@ -6,11 +6,13 @@ import { checkout } from './checkout.ts';
 import { accountPage, notice } from './pages.ts';
 import { Reporter } from './reporter.ts';
 import { Seckill, type SeckillOptions } from './seckill.ts';
-import { signIn, type Visitor } from './sign-in.ts';
+import { signIn, type SignInOptions } from './sign-in.ts';
 import { STYLE } from './style.ts';
+import { chooseLanguage, viewOf, type VisitorView } from './view.ts';
 import { webhooks } from './webhooks.ts';
 
-export type ShopOptions = SeckillOptions & { port: number; webhookSecret: string; accountsFile: string };
+export type ShopOptions = SeckillOptions &
+  SignInOptions & { port: number; webhookSecret: string; accountsFile: string };
 
 /** Anyone may sign in as anyone here, so no other site's page may reach in through a visitor's browser. */
 const ownPagesOnly: RequestHandler = (request, response, next) => {
@@ -21,12 +23,12 @@ const ownPagesOnly: RequestHandler = (request, response, next) => {
   const own = `http://${request.host}`;
   if (['127.0.0.1', 'localhost'].includes(request.hostname) && (request.headers.origin ?? own) === own)
     next();
-  else response.status(403).send(notice('Not allowed', 'This request came from another site.'));
+  else response.status(403).send(notice(viewOf(response), 'fromOtherSite'));
 };
 
-const apologise: ErrorRequestHandler = (error: Error & { status?: number }, _request, response, _next) => {
-  const text = `${error.message}. Reload this page to try again; you will not pay twice.`;
-  response.status(error.status ?? 502).send(notice('Something went wrong', text));
+const apologise: ErrorRequestHandler = (error: Error & { status?: number }, request, response, _next) => {
+  console.warn(`Shop: ${request.method} ${request.path} failed. ${error.message}`);
+  response.status(error.status ?? 502).send(notice(viewOf(response), 'failed'));
 };
 
 /** A shop with play money, on loopback only. It knows Seckill through the public API alone. */
@@ -37,14 +39,16 @@ export async function startShop(options: ShopOptions): Promise<{ url: string; st
   const { routes, requireVisitor } = signIn(options, seckill);
 
   const server = express()
+    .use(chooseLanguage)
     .use(webhooks(options.webhookSecret, accounts, reporter))
     .use(ownPagesOnly, express.urlencoded(), routes)
     .get('/style.css', (_request, response) => response.type('css').send(STYLE))
-    .all('/checkout', requireVisitor, checkout(seckill, accounts, reporter))
+    .use('/checkout', requireVisitor, checkout(seckill, accounts, reporter))
     .get('/', requireVisitor, (_request, response) => {
-      const visitor = response.locals.visitor as Visitor;
-      response.send(accountPage(accounts.of(visitor.name), visitor));
+      const view = viewOf<VisitorView>(response);
+      response.send(accountPage(view, accounts.of(view.visitor.name)));
     })
+    .use((_request, response) => response.status(404).send(notice(viewOf(response), 'noPage')))
     .use(apologise)
     .listen(options.port, '127.0.0.1');
   await once(server, 'listening');

@@ -2,13 +2,14 @@ import express, { type Router } from 'express';
 import { Webhook } from 'standardwebhooks';
 import type { Accounts } from './accounts.ts';
 import type { Reporter } from './reporter.ts';
+import { phrase } from './text.ts';
 
 type Event = { type: string; data: { id: string; userId: string; amountMinor: number; currency: string } };
 
 /** Seckill holds no money: these events tell the shop whom to credit. */
 const credits = new Map([
-  ['envelope.share_claimed', 'Share of a red envelope'],
-  ['envelope.refunded', 'Unclaimed rest of your red envelope'],
+  ['envelope.share_claimed', phrase((text) => text.share)],
+  ['envelope.refunded', phrase((text) => text.rest)],
 ]);
 
 export function webhooks(secret: string, accounts: Accounts, reporter: Reporter): Router {
@@ -31,7 +32,7 @@ export function webhooks(secret: string, accounts: Accounts, reporter: Reporter)
       // A real shop gives this reference to its provider as the idempotency key of the refund.
       const reference = `refund:${id}`;
       const report = { path: `admin/refunds/${id}/done`, body: { reference } };
-      void reporter.record({ id: reference, ...money, note: 'Refund of a payment', report });
+      void reporter.record({ id: reference, ...money, note: phrase((text) => text.refund), report });
     }
     response.sendStatus(204);
   });

@@ -9,7 +9,7 @@ import { startServices } from '../services/services.ts';
 import { stopSignal } from '../stop-signal.ts';
 import { startChild } from './child.ts';
 import { addSamples, isRealDeployment } from './samples.ts';
-import { devSettings, keptSecrets, publishSettings } from './settings.ts';
+import { chooseShopPort, devSettings, keepShopPort, keptSecrets, publishSettings } from './settings.ts';
 
 type Part = { stop(): Promise<void> };
 
@@ -33,7 +33,7 @@ Data and logs are in ${DEV_FOLDER}/. Ctrl-C stops everything.`;
 async function run(parts: Part[]): Promise<void> {
   const given = environment();
   const secrets = keptSecrets();
-  const shopPort = await freePort();
+  const shopPort = await chooseShopPort();
   const ownEnv = devSettings(given, secrets, urlOf(LOOPBACK, shopPort));
   const settings = serverSettings({ ...STAND_IN_URLS, ...ownEnv });
   const port = settings.PORT || (await freePort());
@@ -45,11 +45,13 @@ async function run(parts: Part[]): Promise<void> {
   const env = { ...ownEnv, ...services.urls, HOST: settings.HOST, PORT: String(port) };
   await migrateOrFail(env.MYSQL_URL);
   publishSettings(env);
+  keepShopPort(shopPort);
 
   const url = urlOf(settings.HOST, port);
   const shop = await startShop({
     port: shopPort,
     seckillUrl: url,
+    sites: [new URL(url).origin, new URL(url.replace(`//${LOOPBACK}:`, '//localhost:')).origin],
     apiKey: settings.SECKILL_ADMIN_TOKEN,
     jwtSecret: settings.SECKILL_JWT_SECRET ?? secrets.SECKILL_JWT_SECRET,
     jwtIssuer: settings.SECKILL_JWT_ISSUER,

@@ -12,6 +12,9 @@ type Sample = [path: string, body: Sale | z.input<typeof EnvelopeInput> | z.inpu
 const DAY = 24 * 60;
 const inMinutes = (minutes: number): string => new Date(Date.now() + minutes * 60_000).toISOString();
 
+/** An operator's text is shown as it is, so the samples carry both of the pages' languages. */
+const inBoth = (english: string, chinese: string): string => `${english}\n${chinese}`;
+
 function sale(
   id: string,
   picture: string,
@@ -23,8 +26,11 @@ function sale(
 
 const sales = (): Sample[] => [
   sale('sample', 'headphones', {
-    title: 'Studio Headphones',
-    description: 'First come, first served: one for each buyer, with 15 minutes to pay.',
+    title: 'Studio Headphones 头戴式耳机',
+    description: inBoth(
+      'First come, first served: one for each buyer, with 15 minutes to pay.',
+      '先到先得，每人限购一件，请在 15 分钟内付款。',
+    ),
     priceMinor: 19_900,
     listPriceMinor: 79_900,
     stock: 100,
@@ -32,40 +38,52 @@ const sales = (): Sample[] => [
     endsAt: inMinutes(365 * DAY),
   }),
   sale('sample-lamp', 'lamp', {
-    title: 'Reading Lamp',
-    description: 'Up to three for each buyer.',
+    title: 'Reading Lamp 阅读台灯',
+    description: inBoth('Up to three for each buyer.', '每人最多可买三件。'),
     priceMinor: 4900,
     listPriceMinor: 12_900,
     stock: 500,
     maxPerBuyer: 3,
   }),
   sale('sample-soon', 'camera', {
-    title: 'Pocket Camera',
-    description: "Opens on the server's clock, whatever yours says.",
+    title: 'Pocket Camera 口袋相机',
+    description: inBoth(
+      "Opens on the server's clock, whatever yours says.",
+      '按服务器时间准时开抢，与你设备上的时间无关。',
+    ),
     priceMinor: 99_900,
     listPriceMinor: 249_900,
     stock: 20,
     startsAt: inMinutes(5),
   }),
   sale('sample-waitlist', 'teapot', {
-    title: 'Handmade Teapot',
-    description: 'There is only one. If it is not paid for within a minute, the next in line gets it.',
+    title: 'Handmade Teapot 手作茶壶',
+    description: inBoth(
+      'There is only one. If it is not paid for within a minute, the next in line gets it.',
+      '仅此一件。一分钟内未付款，就轮到下一位候补的人。',
+    ),
     priceMinor: 8800,
     stock: 1,
     payWithinSeconds: 60,
     waitlist: true,
   }),
   sale('sample-raffle', 'watch', {
-    title: 'Limited Edition Watch',
-    description: 'A raffle: enter at any time before the end, and check the draw afterwards.',
+    title: 'Limited Edition Watch 限量腕表',
+    description: inBoth(
+      'A raffle: enter at any time before the end, and check the draw afterwards.',
+      '抽签发售：截止前随时可以报名，开奖后可自行核验。',
+    ),
     priceMinor: 128_800,
     stock: 3,
     endsAt: inMinutes(15),
     mode: 'raffle',
   }),
   sale('sample-challenge', 'keyboard', {
-    title: 'Mechanical Keyboard',
-    description: 'Your browser solves a small puzzle first, which makes a crowd of bots expensive.',
+    title: 'Mechanical Keyboard 机械键盘',
+    description: inBoth(
+      'Your browser solves a small puzzle first, which makes a crowd of bots expensive.',
+      '浏览器会先自动解一道小题，让批量抢购的脚本付出代价。',
+    ),
     priceMinor: 29_900,
     listPriceMinor: 59_900,
     stock: 50,
@@ -73,8 +91,8 @@ const sales = (): Sample[] => [
   }),
   ...[41, 42, 43].map((size) =>
     sale(`sample-size-${size}`, 'sneakers', {
-      title: `Trail Runner · EU ${size}`,
-      description: 'One pair for each buyer, whichever the size.',
+      title: `Trail Runner 越野跑鞋 · EU ${size}`,
+      description: inBoth('One pair for each buyer, whichever the size.', '不论尺码，每人限购一双。'),
       priceMinor: 39_900,
       listPriceMinor: 89_900,
       stock: 10,
@@ -84,11 +102,11 @@ const sales = (): Sample[] => [
 ];
 
 function envelopes(): Sample[] {
-  const sender = { senderId: 'shop', senderName: 'Example Shop', currency: 'CNY' };
-  const greeting = '恭喜发财 🧧';
+  const sender = { senderId: 'shop', senderName: 'Example Shop 示例商城', currency: 'CNY' };
+  const greeting = '恭喜发财 Good fortune 🧧';
   return [
     ['envelopes/sample', { ...sender, greeting, amountMinor: 8888, shares: 10, endsAt: inMinutes(30 * DAY) }],
-    ['campaigns/sample', { title: 'New Year Gala', timeZone: 'Asia/Shanghai', openSeconds: 60 }],
+    ['campaigns/sample', { title: 'New Year Gala 新春红包雨', timeZone: 'Asia/Shanghai', openSeconds: 60 }],
     ...Array.from(
       { length: 10 },
       (_, index): Sample => [

@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import type { Environment } from '../../core/settings.ts';
 import { DEV_FOLDER, DEV_SETTINGS_FILE } from '../environment.ts';
 import { newSecrets, type Secrets } from '../secrets.ts';
+import { freePort, isFree } from '../services/ports.ts';
+
+const SHOP_PORT_FILE = join(DEV_FOLDER, 'shop-port');
 
 /** Kept between runs, so that tokens and the console's sign-in stay good. */
 export function keptSecrets(): Secrets {
@@ -15,11 +18,20 @@ export function keptSecrets(): Secrets {
   return JSON.parse(readFileSync(file, 'utf8')) as Secrets;
 }
 
+/** The port of the last run, unless it has been taken, so that bookmarks and open checkouts stay good. */
+export async function chooseShopPort(): Promise<number> {
+  const kept = existsSync(SHOP_PORT_FILE) ? Number(readFileSync(SHOP_PORT_FILE, 'utf8')) : 0;
+  return kept && (await isFree(kept)) ? kept : freePort();
+}
+
+export const keepShopPort = (port: number): void => writeFileSync(SHOP_PORT_FILE, String(port));
+
 /** What `seckill dev` supplies. Whatever is given wins, so a developer's own shop can take the example's place. */
 export function devSettings(given: Environment, secrets: Secrets, shopUrl: string): Environment {
   return {
     ...secrets,
     SECKILL_LOGIN_URL: `${shopUrl}/login`,
+    ...(!given.SECKILL_LOGIN_URL && !given.SECKILL_JWKS_URL && { SECKILL_LOGOUT_URL: `${shopUrl}/logout` }),
     SECKILL_CHECKOUT_URL: `${shopUrl}/checkout`,
     SECKILL_WEBHOOK_URL: `${shopUrl}/webhooks`,
     SECKILL_USER_ENVELOPE_MAX_MINOR: '20000',
