@@ -48,6 +48,16 @@ describe('preload', function () {
     expect(actions(await upload(template))).to.deep.equal(Array(5).fill('unchanged'));
   });
 
+  it('has the template in Chinese too', async () => {
+    const termsOf = async (file) =>
+      (await upload(readFileSync(file, 'utf8').replace(/\n(?=.)/g, '\nnew-'), '&dryRun=true')).sales.map(
+        ({ fields }) => ({ ...fields, title: undefined }),
+      );
+    expect(await termsOf('examples/sales.zh-CN.csv'))
+      .to.have.length(5)
+      .and.deep.equal(await termsOf('examples/sales.csv'));
+  });
+
   it('puts a sale on offer, and does not undo its orders when loaded again', async () => {
     await upload(`${HEADER}\nagain,Pot,5,CNY,10,${WINDOW}`);
     expect((await stack.buyer('buyer-1').buy('again')).body.status).to.equal('ordered');

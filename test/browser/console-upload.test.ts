@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { expect } from 'chai';
 import iconv from 'iconv-lite';
 import { button, field, link, row, useBackOffice } from './back-office.ts';
@@ -52,11 +53,21 @@ describe('uploads in the console', function () {
       .locator('[type=file]')
       .setInputFiles({ name: '三月.csv', mimeType: 'text/csv', buffer: iconv.encode(text, 'gbk') });
     await see(page, '请在上方的“CSV 文件编码”中选择正确的编码');
+    expect(await field(page, 'CSV 文件编码').getAttribute('aria-invalid')).to.equal('true');
     await field(page, 'CSV 文件编码').selectOption('gbk');
     await see(row(page, '价格'), '不能超过 ¥10,000,000,000.00');
     await see(row(page, '结束时间'), '必须晚于开始时间');
     await button(page, 'English').click();
     await see(row(page, '价格'), /must be at most .*¥10,000,000,000\.00/);
+  });
+
+  it('offers a template in Chinese, which loads', async () => {
+    const page = await open('/sales-upload', { locale: 'zh-CN' });
+    const [template] = await Promise.all([page.waitForEvent('download'), link(page, '下载模板').click()]);
+    expect(await readFile(await template.path(), 'utf8')).to.match(/^\uFEFF编号,标题,/);
+    await page.locator('[type=file]').setInputFiles(await template.path());
+    await see(page, '将新建 1 个');
+    await see(row(page, '无线耳机'), '¥199.00');
   });
 
   it('warns of what a sheet takes from a live sale, and applies only what it showed', async () => {

@@ -7,6 +7,7 @@ import { execa } from 'execa';
 import { createConnection } from 'mysql2/promise';
 import { connectRedis } from '../../../engine/redis/connect.ts';
 import { freePort, LOOPBACK } from '../../../scripts/services/ports.ts';
+import { newCertificate } from '../../support/certificate.ts';
 import { clientOf } from '../../support/client.ts';
 import { bareEnv, seckill, useFolders } from '../../support/command.ts';
 import { eventually } from '../../support/eventually.ts';
@@ -17,14 +18,6 @@ import { startRedisCluster, startSentinels, startSingleRedis } from './redis.ts'
 import { startServerProcess } from './site.ts';
 
 const MYSQL_TLS = '{"verifyIdentity":true}';
-
-/** Its own authority, and good for the name `localhost` alone, not for its address. */
-async function newCertificate(folder) {
-  const files = { cert: join(folder, 'cert.pem'), key: join(folder, 'key.pem') };
-  await execa`openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=seckill-test
-    -addext subjectAltName=DNS:localhost -out ${files.cert} -keyout ${files.key}`;
-  return files;
-}
 
 async function secureMysql({ urls }, { cert, key }) {
   const connection = await createConnection(urls.MYSQL_URL.replace('/seckill?', '/?'));

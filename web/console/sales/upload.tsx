@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { PreloadReport } from '../../../core/api/preload.ts';
 import { Refusal } from '../../../core/refusal.ts';
+import { useLanguage } from '../../shared/language.tsx';
 import { withQuery } from '../load.ts';
 import { timeZone } from '../local-time.ts';
 import { Control, timeZoneChoices } from '../parts/control.tsx';
@@ -10,13 +11,9 @@ import { PageHead, RefusalNotice } from '../parts/page.tsx';
 import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
 import { UploadReport, WarningSummary } from './upload-report.tsx';
+import { templateLink } from './upload-template.ts';
 
 const TIMEOUT_MS = 120_000;
-
-/** With a byte-order mark, so that Excel opens it as UTF-8 and saves it so again. */
-const TEMPLATE =
-  '\uFEFFid,title,price,currency,stock,starts_at,ends_at,list_price,sku,max_per_buyer\r\n' +
-  'earbuds,Wireless earbuds,199.00,CNY,500,2030-03-01 10:00,2030-03-01 12:00,499.00,EB-200,2\r\n';
 
 function Verdict({ report, onApply }: { report: PreloadReport; onApply: () => void }): VNode {
   const t = useText();
@@ -49,6 +46,7 @@ type Job = { file?: File; timeZone: string; encoding: string; expect?: string };
 
 export function Upload(): VNode {
   const t = useText();
+  const { language } = useLanguage();
   const { api } = useSession();
   const [job, setJob] = useState<Job>({ timeZone: timeZone(), encoding: 'utf-8' });
   const [finished, setFinished] = useState<{ job: Job; answer: PreloadReport | Refusal }>();
@@ -83,10 +81,12 @@ export function Upload(): VNode {
 
   const answer = finished?.job === job ? finished.answer : undefined;
   const report = answer instanceof Refusal ? undefined : answer;
+  const isAtFault = (control: string): boolean =>
+    report?.faults.some(({ code }) => code.endsWith(control)) ?? false;
   return (
     <>
       <PageHead title={t.upload.title} about={t.upload.about} back={['/admin/sales', t.nav.sales]}>
-        <a class="button small" download="sales.csv" href={`data:text/csv,${encodeURIComponent(TEMPLATE)}`}>
+        <a class="button small" {...templateLink(language)}>
           {t.upload.template}
         </a>
       </PageHead>
@@ -105,6 +105,7 @@ export function Upload(): VNode {
             <label for="zone">{t.upload.timeZone}</label>
             <Control
               id="zone"
+              aria-invalid={isAtFault('time_zone')}
               choices={timeZoneChoices(timeZone())}
               value={job.timeZone}
               onChange={(zone) => preview({ timeZone: zone })}
@@ -114,6 +115,7 @@ export function Upload(): VNode {
             <label for="encoding">{t.upload.encoding}</label>
             <Control
               id="encoding"
+              aria-invalid={isAtFault('encoding')}
               choices={Object.entries(t.upload.encodings)}
               value={job.encoding}
               onChange={(encoding) => preview({ encoding })}
