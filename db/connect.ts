@@ -16,10 +16,11 @@ const SILENCE_SECONDS = 5;
 /** The least that MySQL allows. A transaction that waits holds its other locks meanwhile. */
 const LOCK_WAIT_SECONDS = 1;
 /**
- * A primary that has been replaced may keep its connections and go on answering reads, with rows that grow old.
- * Only a new connection finds where the address leads now, so none is used for longer than this and its jitter.
+ * Only a new connection finds where the address leads now. A replaced primary refuses the next heartbeat, which renews
+ * the pool. For one that takes writes still, no connection is used for longer than this and its jitter. Renewing them
+ * every few seconds would cost a tenth of the order rate.
  */
-const LIFETIME_MS = 4000;
+const LIFETIME_MS = 60_000;
 /** While the address still leads to a read-only server, a connection is replaced no more often than this. */
 const SHORTEST_LIFE_MS = 250;
 
@@ -27,7 +28,7 @@ const SHORTEST_LIFE_MS = 250;
 const SESSION = `NAMES utf8mb4 COLLATE utf8mb4_general_ci, autocommit = 1, completion_type = 'NO_CHAIN',
   sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', time_zone = '+00:00',
   sql_safe_updates = 0, sql_big_selects = 1, sql_select_limit = 18446744073709551615,
-  innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS}`;
+  group_concat_max_len = 1048576, innodb_lock_wait_timeout = ${LOCK_WAIT_SECONDS}`;
 
 type Connection = EventEmitter & { stream: Socket; promise(): { query(sql: string): Promise<unknown> } };
 

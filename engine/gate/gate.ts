@@ -30,11 +30,8 @@ export const GATE_BATCH = 3500;
 const MAX_PENDING = 100_000;
 /** A builder that has been silent this long has died, and another may start over. */
 const BUILD_LEASE_MS = 2000;
-/**
- * A gate that was built afresh stays shut until a worker has seen the tickets that it forgot settled. If the queue
- * never runs dry, it opens by itself after this long.
- */
-const HOLD_MS = 300_000;
+/** A gate that was built afresh stays shut until a worker has seen the tickets that it forgot settled, however long that takes. */
+const HOLD_MS = 365 * 24 * 3600_000;
 
 /** A finished drop is remembered for this long, in case a backup from before its end is restored. */
 const REMEMBER_FINISHED = { ms: 7 * 24 * 3600_000, most: 200_000 };

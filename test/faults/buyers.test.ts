@@ -111,6 +111,21 @@ describe('a fault that could wrong a buyer', () => {
     });
   }
 
+  it('does not tell a winner `none` from an old Redis while MySQL is away too', async () => {
+    const { rig } = scene;
+    const result = () => buyer('buyer-1').get(resultPath());
+    expect(await bodyOf(result())).to.deep.equal({ status: 'none' });
+    await rig.redis('SAVE');
+    const order = await orderOf(buyer('buyer-1'), scene.sale);
+    await kill([rig.services.mysql, rig.services.redis]);
+    await rig.services.redis.start();
+    await eventually(async () => (await admin().get('/readyz')).body.redis);
+    expect(await rig.redis('HLEN', `${rig.namespace}:{sale:${scene.sale}}:holders`), 'it is old').to.equal(1);
+    expectRefusal(await result(), 'unavailable');
+    await rig.mend();
+    await expectOrder('buyer-1', order.id);
+  });
+
   it('loses no event when the worker with the webhook starts while MySQL is away', async () => {
     const { rig } = scene;
     await kill([...rig.servers, ...rig.workers]);
