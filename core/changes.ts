@@ -6,6 +6,6 @@ export function changedFields(before: object | undefined, after: object): Change
   return Object.fromEntries(
     Object.entries(after)
       .map(([name, to]) => [name, { from: old.get(name) ?? null, to: to ?? null }] as const)
-      .filter(([, { from, to }]) => from !== to),
+      .filter(([, { from, to }]) => from !== to && JSON.stringify(from) !== JSON.stringify(to)),
   );
 }

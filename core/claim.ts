@@ -1,18 +1,31 @@
 import type { OrderStatus } from './api/orders.ts';
 import type { RefusalCode } from './refusal.ts';
 
-export type Buyer = { userId: string; name: string | null };
+export type Buyer = {
+  userId: string;
+  name: string | null;
+  /** Those that the shop vouches for in their token. */
+  audiences?: string[];
+};
 
 /** One buyer's standing with one drop is looked up by this pair. */
 export type Holder = { dropId: string; userId: string };
 
 /** A claim that the gate admitted and the ledger has not yet settled. */
-export type Ticket = Buyer & { id: string; dropId: string; quantity: number };
+export type Ticket = Omit<Buyer, 'audiences'> & {
+  id: string;
+  dropId: string;
+  quantity: number;
+  /** Whether their token named an audience of the drop. The ledger sees no token, so it takes the server's word. */
+  vouched?: boolean;
+};
 
 type Settled = Ticket & {
   /** The drop's version when this claim last changed. */
   version: number;
   createdAt: number;
+  /** In a draw; one if left out. A queue's latecomer has none, and goes behind all who have. */
+  chances?: number;
 };
 
 export type OrderClaim = Settled & {
@@ -29,6 +42,8 @@ export type OrderClaim = Settled & {
   /** Of the payments for it that must go back, the sums that have not and that have. */
   refundDueMinor: number;
   refundDoneMinor: number;
+  /** Whether its buyer had to wait in line for it. */
+  waited: boolean;
   /** Where its buyer stood in the line or the draw. Null for an order that was bought outright. */
   position: number | null;
 };
@@ -36,16 +51,19 @@ export type OrderClaim = Settled & {
 /** Part of an envelope. Positions count its shares from 1. */
 export type ShareClaim = Settled & { status: 'claimed'; amountMinor: number; position: number };
 
-/** In a raffle that is not yet drawn. */
+/** In a raffle or a queue, until the draw has given it a position. */
 export type EntryClaim = Settled & { status: 'entered' };
 
-/** In a sale's line, or with `left` given up. A position never changes, however many ahead of it leave. */
+/** In a sale's line. A position never changes, however many ahead of it leave. */
 export type PlaceClaim = Settled & {
-  status: 'waiting' | 'left';
+  status: 'waiting';
   position: number;
   /** The fewest units that its buyer will take. */
   minQuantity: number;
 };
+
+/** A place or an entry that its buyer gave up. */
+export type Withdrawal = Settled & { status: 'left'; position: number | null };
 
 export type Rejection = Settled & {
   status: 'rejected';
@@ -55,7 +73,7 @@ export type Rejection = Settled & {
 };
 
 /** A settled ticket: one row of the ledger, under the ticket's id. A place or an entry can become an order. */
-export type Claim = OrderClaim | ShareClaim | EntryClaim | PlaceClaim | Rejection;
+export type Claim = OrderClaim | ShareClaim | EntryClaim | PlaceClaim | Withdrawal | Rejection;
 export type ClaimStatus = Claim['status'];
 
 export const orderStatuses: ClaimStatus[] = ['unpaid', 'paid', 'confirmed', 'expired', 'cancelled'];
@@ -65,6 +83,8 @@ export const holdingStatuses: ClaimStatus[] = ['unpaid', 'paid', 'confirmed', 'c
 export const liveStatuses: ClaimStatus[] = [...holdingStatuses, 'entered', 'waiting'];
 
 export const isOrder = (claim: Claim): claim is OrderClaim => orderStatuses.includes(claim.status);
+export const awaitsTurn = (claim: Claim): claim is EntryClaim | PlaceClaim =>
+  claim.status === 'entered' || claim.status === 'waiting';
 export const holdsUnits = (claim: Claim): boolean => holdingStatuses.includes(claim.status);
 export const isLive = (claim: Claim): boolean => liveStatuses.includes(claim.status);
 

@@ -9,7 +9,7 @@ type Terms = {
   currency: string;
   visibleAt: number | null;
   maxPerBuyer: number;
-  mode: 'first_come' | 'raffle';
+  mode: 'first_come' | 'raffle' | 'queue';
 };
 
 export type SaleTerms = Terms & {
@@ -17,6 +17,12 @@ export type SaleTerms = Terms & {
   description: string | null;
   imageUrl: string | null;
   sku: string | null;
+  option: string | null;
+  audience: string | null;
+  earlyAccess: { audience: string; startsAt: number }[];
+  rewardLosses: boolean;
+  queueOpensAt: number | null;
+  ordersPerSecond: number | null;
   priceMinor: number;
   listPriceMinor: number | null;
   /** With `payWithinByDefault` nobody chose this, and `payWindowOf` gives the window that applies. */
@@ -31,8 +37,10 @@ export type SaleTerms = Terms & {
   waitlist: boolean;
   challenge: boolean;
   rehearsal: boolean;
-  /** A raffle's secret, made once when the sale is created. */
+  /** The secret of its draw, made once when the sale is created. */
   seed: string;
+  /** What the draw ranked, from its first step on. Release 0.1.0 did not keep this. */
+  draw: { entries: number; entriesHash: string } | null;
 };
 
 export type EnvelopeTerms = Terms & {
@@ -53,7 +61,20 @@ export const noCounts = {
     claims: 0,
     /** The last position given out in its line or draw. */
     positions: 0,
+    /** The highest position whose turn has come. */
+    serving: 0,
     waiting: 0,
+    /** What those who wait have asked for. */
+    wantedUnits: 0,
+    entered: 0,
+    /** How many entries, in the order of their ids, have been given their chances. */
+    weighed: 0,
+    /** The first version at which an entry had other than one chance, or 0. */
+    unevenSince: 0,
+    /** When a paced queue may make its next order. */
+    nextOrderAt: 0,
+    /** 1 until the shop has been told that it has opened. */
+    awaitsStart: 0,
     unpaidUnits: 0,
     paidUnits: 0,
     /** Orders that their buyers cancelled or let expire. */
@@ -96,7 +117,7 @@ export type SaleDrop = Pool & {
   paused: boolean;
   /** No unpaid order expires before this. Null when none is unpaid. */
   payDueAt: number | null;
-  /** Set while there is more to do than one transaction should: free units to give to a long line, or a call-off. */
+  /** Set while there is more to do than one transaction should: free units to give to a long or paced line, or a call-off. */
   workDueAt: number | null;
   terms: SaleTerms;
   counts: typeof noCounts.sale;
@@ -150,6 +171,13 @@ export function withDefaults(drop: Drop): Drop {
   drop.workDueAt ??= null;
   terms.calledOff ??= null;
   terms.repricings ??= 0;
+  terms.option ??= null;
+  terms.audience ??= null;
+  terms.earlyAccess ??= [];
+  terms.rewardLosses ??= false;
+  terms.queueOpensAt ??= null;
+  terms.ordersPerSecond ??= null;
+  terms.draw ??= null;
   terms.payWithinByDefault ??= terms.priceMinor === 0 && terms.payWithinSeconds === null;
   if (terms.maxAttempts === undefined) terms.maxAttempts = DEFAULT_MAX_ATTEMPTS;
   return drop;
@@ -173,39 +201,26 @@ export const waitingIn = (drop: Drop): number => (drop.kind === 'sale' ? drop.co
 /** An envelope that nobody has paid for never opens. */
 export const opensAt = (drop: Drop): number => (drop.phase === 'unfunded' ? drop.endsAt : drop.startsAt);
 
-/** A raffle's entries take no units, so its gate never sells out. */
+/** When anyone at all may first claim: with early access, or in a queue, that is before the start. */
+export function admitsFrom(drop: Drop): number {
+  if (drop.kind === 'envelope') return opensAt(drop);
+  const { mode, queueOpensAt, visibleAt, earlyAccess } = drop.terms;
+  if (mode === 'queue') return queueOpensAt ?? visibleAt ?? 0;
+  return earlyAccess.reduce((first, { startsAt }) => Math.min(first, startsAt), drop.startsAt);
+}
+
+/** The tickets of a raffle or a queue take no units, so its gate never sells out. */
 export const reservesUnits = (drop: Drop): boolean => drop.terms.mode === 'first_come';
 
 /** The units that anyone may claim. While a line is still being served, the free ones are its own. */
 export const available = ({ drop, queuedUnits }: Snapshot): number =>
   hasWorkDue(drop) ? 0 : Math.max(drop.remaining - queuedUnits, 0);
 
-export function stateOf(snapshot: Snapshot, now: number): SaleState {
+/** As the public sees it, or with `from` as someone does for whom it opens then. */
+export function stateOf(snapshot: Snapshot, now: number, from = opensAt(snapshot.drop)): SaleState {
   const { drop } = snapshot;
   const hasRoom = !reservesUnits(drop) || available(snapshot) > 0;
-  return stateIn({ opensAt: opensAt(drop), endsAt: drop.endsAt, paused: isPaused(drop), hasRoom }, now);
-}
-
-/** The crowd that is still polling when a drop closes gets its answers from the gate, not from MySQL. */
-const LINGER_MS = 5000;
-
-/** When the drop next moves to another phase by itself. */
-export function dueAt(drop: Drop): number | null {
-  switch (drop.phase) {
-    case 'scheduled':
-      return drop.terms.visibleAt;
-    case 'unfunded':
-    case 'running':
-    case 'drawing':
-      return drop.endsAt;
-    case 'closed':
-      if (drop.kind === 'sale' && (drop.counts.unpaidUnits > 0 || hasWorkDue(drop))) return null;
-      return drop.updatedAt + (waitingIn(drop) > 0 ? 0 : LINGER_MS);
-    case 'deleted':
-      return drop.updatedAt;
-    case 'finished':
-      return null;
-  }
+  return stateIn({ opensAt: from, endsAt: drop.endsAt, paused: isPaused(drop), hasRoom }, now);
 }
 
 /** From when the drop is in public lists and on the stream. An envelope outside a campaign never is. */

@@ -10,6 +10,9 @@ const refusals: Record<RefusalCode, string> = {
   bad_path: 'This path has expired or belongs to someone else. Ask for a new one.',
   forbidden: 'This is not allowed.',
   not_enrolled: 'Only members of the campaign may claim.',
+  not_eligible: 'This is for an audience that you are not in.',
+  blocked: 'The shop has blocked this account.',
+  removed: 'The shop has removed your entry.',
   challenge_required: 'Solve a fresh challenge and send it as "altcha".',
   not_found: 'There is no such thing.',
   method_not_allowed: 'This address does not take this method. The Allow header lists those that it takes.',
@@ -114,6 +117,18 @@ export const english: Wording = {
     `this payment was reported before with ${toMajor(chargedMinor, currency)} ${currency}`,
   refunded_before: ({ reference }) => `this refund was marked done before, as ${reference}`,
   too_many_at_once: ({ limit }) => `This server is already running ${limit} of these. Try again shortly.`,
+
+  bad_audience_id: () => 'must be 1 to 64 of a-z, 0-9, _ and -, or "campaign:" and the id of a campaign',
+  only_in_mode: ({ modes }) => `is only for the mode ${modes.join(' or ')}`,
+  not_before_start: () => 'must be before the start',
+  before_visible: () => 'must not be before the sale is visible',
+  for_audience: ({ audience }) => `This sale is only for the audience "${audience}".`,
+  early_access: ({ startsAt }) => `Others have early access. It opens for you at ${startsAt}.`,
+  entered_other: ({ saleId }) =>
+    `You have entered ${saleId} of the same group. Withdraw from that to switch.`,
+  being_drawn: () => 'The draw is under way. Try again when it is over.',
+  code_used: () => 'This code has been used up.',
+  audience_in_use: ({ saleId }) => `The sale ${saleId} names this audience, and is not over.`,
 
   lowers_live_stock: ({ units }) => `takes ${units} units from a sale that is on now`,
   shortens_live_sale: () => 'takes time from a sale that is on now',

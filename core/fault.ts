@@ -70,6 +70,18 @@ export type FaultParams = {
   refunded_before: { reference: string };
   too_many_at_once: { limit: number };
 
+  // Who may buy, draws and queues
+  bad_audience_id: None;
+  only_in_mode: { modes: string[] };
+  not_before_start: None;
+  before_visible: None;
+  for_audience: { audience: string };
+  early_access: { startsAt: string };
+  entered_other: { saleId: string };
+  being_drawn: None;
+  code_used: None;
+  audience_in_use: { saleId: string };
+
   // What a preview of a sheet warns of
   lowers_live_stock: { units: number };
   shortens_live_sale: None;

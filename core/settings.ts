@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { currency } from './api/fields.ts';
+import { EventType, isEventLike } from './api/operations.ts';
 import { english } from './english.ts';
 import { parseAmqpUrl } from './urls/amqp.ts';
 import { parseMysqlUrl } from './urls/mysql.ts';
@@ -52,6 +53,7 @@ export const defaultLimits = {
   challenge: { calls: 10, seconds: 5 },
   read: { calls: 50, seconds: 5 },
   write: { calls: 10, seconds: 5 },
+  code: { calls: 10, seconds: 60 },
 };
 export type Limits = typeof defaultLimits;
 
@@ -69,6 +71,15 @@ const limits = list.transform((items, context): Limits => {
   return chosen;
 });
 
+const eventPatterns = list.superRefine((patterns, context) => {
+  for (const pattern of patterns) {
+    if (!EventType.options.some((type) => isEventLike(type, pattern)))
+      context.addIssue(
+        `has "${pattern}", which names no event; write types such as order.paid or sale.*, or *`,
+      );
+  }
+});
+
 /** What every process that changes the ledger needs. */
 const engineFields = z.object({
   MYSQL_URL: address(parseMysqlUrl, ['mysql']).refine(
@@ -82,6 +93,7 @@ const engineFields = z.object({
   AMQP_URL: address(parseAmqpUrl, ['amqp', 'amqps']),
   SECKILL_CHECKOUT_URL: webAddressOrOff.optional(),
   SECKILL_WEBHOOK_URL: webAddressOrOff.optional(),
+  SECKILL_WEBHOOK_EVENTS: eventPatterns.optional(),
   SECKILL_WEBHOOK_SECRET: webhookSecret.optional(),
   SECKILL_WEBHOOK_PREVIOUS_SECRET: webhookSecret.optional(),
 });

@@ -16,7 +16,10 @@ import { type Fields, inputTable } from './input-table.ts';
 import { page, Table } from './table.ts';
 
 /** Every kind of claim in one shape, as the table and the gate store it. What a kind lacks has the column's default. */
-export type ClaimRow = Omit<OrderClaim, 'status' | 'position'> & {
+export type ClaimRow = Omit<OrderClaim, 'status' | 'position' | 'vouched' | 'waited'> & {
+  vouched: number;
+  waited: number;
+  chances: number;
   status: ClaimStatus;
   reason: RefusalCode | null;
   position: number;
@@ -24,7 +27,7 @@ export type ClaimRow = Omit<OrderClaim, 'status' | 'position'> & {
 };
 
 export function toClaimRow(claim: Claim): ClaimRow {
-  const any: Partial<Omit<ClaimRow, 'position'>> & { position?: number | null } = claim;
+  const any: Partial<Omit<OrderClaim, 'status'> & Pick<ClaimRow, 'reason' | 'minQuantity'>> = claim;
   return {
     id: claim.id,
     dropId: claim.dropId,
@@ -44,6 +47,9 @@ export function toClaimRow(claim: Claim): ClaimRow {
     metadata: any.metadata ?? null,
     refundDueMinor: any.refundDueMinor ?? 0,
     refundDoneMinor: any.refundDoneMinor ?? 0,
+    chances: claim.chances ?? 1,
+    vouched: claim.vouched ? 1 : 0,
+    waited: any.waited ? 1 : 0,
     version: claim.version,
     createdAt: claim.createdAt,
   };
@@ -51,9 +57,13 @@ export function toClaimRow(claim: Claim): ClaimRow {
 
 /** A row has the fields of every kind, and its status says which of them count. */
 export const toClaim = (row: ClaimRow): Claim =>
-  Object.assign(row, { position: row.position || null }) as Claim;
+  Object.assign(row, {
+    position: row.position || null,
+    vouched: row.vouched === 1,
+    waited: row.waited === 1,
+  }) as Claim;
 
-const claimsIn = async <Of extends Claim = Claim>(rows: PromiseLike<ClaimRow[]>): Promise<Of[]> =>
+export const claimsIn = async <Of extends Claim = Claim>(rows: PromiseLike<ClaimRow[]>): Promise<Of[]> =>
   (await rows).map(toClaim) as Of[];
 
 const fields: Fields<ClaimRow> = {
@@ -75,10 +85,13 @@ const fields: Fields<ClaimRow> = {
   metadata: 'json',
   refundDueMinor: 'number',
   refundDoneMinor: 'number',
+  chances: 'number',
+  vouched: 'number',
+  waited: 'number',
   version: 'number',
   createdAt: 'number',
 };
-const claims = new Table<ClaimRow>('claims', fields);
+export const claims = new Table<ClaimRow>('claims', fields);
 const changing = (Object.keys(fields) as (keyof ClaimRow)[]).filter(
   (field) => !['id', 'dropId', 'userId', 'name'].includes(field),
 );
@@ -103,6 +116,10 @@ export const claimsById = (db: Db, ids: string[]): Promise<Claim[]> =>
 
 export const liveClaimsOf = (db: Db, buyers: Holder[]): Promise<Claim[]> =>
   claimsIn(claims.matching(db, 'one_per_buyer', ['userId', 'dropId'], buyers).where('live', 1));
+
+/** In all drops. */
+export const liveClaimsOfUsers = (db: Db, users: { userId: string }[]): Promise<Claim[]> =>
+  claimsIn(claims.matching(db, 'one_per_buyer', ['userId'], users).where('live', 1));
 
 /** Each buyer's latest claim that is no longer live. */
 export async function lastEndedClaimsOf(db: Db, buyers: Holder[]): Promise<Claim[]> {
@@ -208,35 +225,6 @@ export function listShares(db: Db, dropId: string, afterPosition: number): Promi
   const limit = (rows: number): Promise<ShareClaim[]> =>
     claimsIn(query.where('turn', '>', afterPosition).orderBy('turn').limit(rows));
   return page({ limit }, (share) => String(share.position));
-}
-
-/** Of a raffle's claims, those that are or were entries. The rest are tickets that were turned down. */
-const IS_ENTRY = `(status = 'entered' OR position <> 0)`;
-const ENTRIES_PER_QUERY = 10_000;
-
-/** A raffle's entries in the order of their ids, each with its rank once it has been served. */
-export async function* entriesOf(
-  db: Db,
-  dropId: string,
-): AsyncGenerator<{ id: string; rank: number | null }[]> {
-  for (let after = ''; ; ) {
-    const entries: { id: string; rank: number | null }[] = await db
-      .select(db.raw('id, NULLIF(position, 0) AS `rank`'))
-      .fromRaw('claims FORCE INDEX (by_drop)')
-      .where('drop_id', dropId)
-      .where('id', '>', after)
-      .whereRaw(IS_ENTRY)
-      .orderBy('id')
-      .limit(ENTRIES_PER_QUERY);
-    yield entries;
-    if (entries.length < ENTRIES_PER_QUERY) return;
-    after = entries.at(-1)?.id as string;
-  }
-}
-
-export async function entryIdOf(db: Db, { dropId, userId }: Holder): Promise<string | undefined> {
-  const own = claims.select(db, 'one_per_buyer').where({ user_id: userId, drop_id: dropId });
-  return (await own.whereRaw(IS_ENTRY).limit(1))[0]?.id;
 }
 
 export const eraseClaims = (db: Db, dropId: string, limit: number): Promise<number> =>

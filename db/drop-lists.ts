@@ -27,7 +27,7 @@ async function byStart<Of extends Drop>(
   return { items: readable(rows.items) as Of[], next: rows.next };
 }
 
-const HAS_ROOM = `((remaining > 0 AND work_due_at IS NULL) OR ${valueIn('terms', 'mode')} = 'raffle')`;
+const HAS_ROOM = `((remaining > 0 AND work_due_at IS NULL) OR ${valueIn('terms', 'mode')} <> 'first_come')`;
 /** The conditions of core/state.ts, each with its opposite in a form that an index can serve. */
 const CONDITIONS: Record<SaleState, [holds: string, fails: string]> = {
   ended: ['ends_at <= :now', 'ends_at > :now'],

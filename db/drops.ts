@@ -1,7 +1,6 @@
 import type { Knex } from 'knex';
 import {
   type Drop,
-  dueAt,
   isPaused,
   type Kind,
   listedAt,
@@ -9,6 +8,7 @@ import {
   type SaleDrop,
   withDefaults,
 } from '../core/drop.ts';
+import { wakesAt } from '../core/due.ts';
 import { gatedPhases, type Phase } from '../core/phases.ts';
 import type { Db } from './connect.ts';
 import type { Fields } from './input-table.ts';
@@ -50,7 +50,10 @@ const fields: Fields<DropRow> = {
 };
 export const drops = new Table<DropRow>('drops', fields);
 
-/** Both kinds share the table, and a row has a value for every column and total of either. */
+/** Release 0.1.0 keeps these for both kinds, and reads our rows during an upgrade. */
+const RELEASED_COUNTS = { ...noCounts.envelope, waiting: 0, unpaidUnits: 0, paidUnits: 0 };
+
+/** Both kinds share the table, and a row has a value for every column of either. */
 const toRow = (drop: Drop): DropRow => ({
   payDueAt: null,
   workDueAt: null,
@@ -59,9 +62,9 @@ const toRow = (drop: Drop): DropRow => ({
   paused: Number(isPaused(drop)),
   groupPeriod: (drop.kind === 'envelope' && drop.groupPeriod) || '',
   terms: JSON.stringify(drop.terms),
-  counts: JSON.stringify({ ...noCounts.sale, ...noCounts.envelope, ...drop.counts }),
+  counts: JSON.stringify({ ...RELEASED_COUNTS, ...drop.counts }),
   listedAt: listedAt(drop),
-  dueAt: dueAt(drop),
+  dueAt: wakesAt(drop),
 });
 
 /** Throws for a row that is not a drop, as after an edit by hand. */
@@ -140,8 +143,8 @@ export const phasesDue = (db: Db, phases: readonly Phase[], now: number): Promis
 export const idsWithPaymentsDue = (db: Db, now: number, limit: number): Promise<string[]> =>
   db('drops').where('pay_due_at', '<=', now).orderBy('pay_due_at').limit(limit).pluck('id');
 
-export const idsWithWorkDue = (db: Db, limit: number): Promise<string[]> =>
-  db('drops').whereNotNull('work_due_at').orderBy('work_due_at').limit(limit).pluck('id');
+export const idsWithWorkDue = (db: Db, now: number, limit: number): Promise<string[]> =>
+  db('drops').where('work_due_at', '<=', now).orderBy('work_due_at').limit(limit).pluck('id');
 
 /** What a gate must agree with. */
 export type DropVersion = Pick<Drop, 'id' | 'version' | 'stamps' | 'phase' | 'remaining' | 'updatedAt'>;

@@ -1,19 +1,16 @@
 import type { Knex } from 'knex';
 import type { CampaignInput } from '../core/api/campaigns.ts';
 import type { Page } from '../core/api/fields.ts';
-import { holdingStatuses } from '../core/claim.ts';
+import type { ClaimStatus } from '../core/claim.ts';
 import { unique } from '../core/collections.ts';
 import type { Kind } from '../core/drop.ts';
 import type { Db } from './connect.ts';
 import { inputTable } from './input-table.ts';
-import { locked, type Locking, page, Table, valueIn } from './table.ts';
+import { locked, type Locking, page, valueIn } from './table.ts';
 
 /** Drops with one cap per buyer across them: the sizes of a product, or the envelopes of a campaign. */
 export type Group = { id: string; cap: number; membersOnly: boolean; campaign: CampaignInput | null };
-export type Member = { groupId: string; userId: string };
-
-/** A group id holds no space, so the pair cannot be read two ways. */
-export const memberKey = ({ groupId, userId }: Member): string => `${groupId} ${userId}`;
+export type InGroup = { groupId: string; userId: string };
 
 type GroupRow = { id: string; cap: number; membersOnly: number; campaign: string | null };
 const groups = (db: Db): Knex.QueryBuilder<Record<string, unknown>, GroupRow[]> =>
@@ -85,7 +82,8 @@ export function spendingOf(db: Db, groupIds: string[]): Promise<Spending[]> {
     .groupBy('group_id');
 }
 
-export type Holding = Member & { dropId: string; groupPeriod: string | null };
+/** With `entered` or `waiting` it holds no unit yet. */
+export type Holding = InGroup & { dropId: string; groupPeriod: string | null; status: ClaimStatus };
 
 /**
  * A product has a few sizes, so each is looked up for the buyer. A campaign may have thousands of envelopes, so there
@@ -98,36 +96,18 @@ const JOINS: Record<Kind, string> = {
     STRAIGHT_JOIN drops ON drops.id = claims.drop_id AND drops.group_id = input.group_id`,
 };
 
-/** What these buyers hold in the groups beside them, which are all of one kind. */
-export function holdingsOf(db: Db, kind: Kind, buyers: Member[]): Promise<Holding[]> {
+/** What these buyers hold in the groups beside them, which are all of one kind. A place in a sale that has closed is left out. */
+export function holdingsOf(db: Db, kind: Kind, buyers: InGroup[]): Promise<Holding[]> {
   return db
     .distinct(
       'claims.user_id as userId',
       'drops.id as dropId',
+      'status',
       'drops.group_id as groupId',
       db.raw(`NULLIF(group_period, '') AS groupPeriod`),
     )
     .from(inputTable(db, { groupId: 'id', userId: 'text' }, buyers))
     .joinRaw(JOINS[kind])
     .where('live', 1)
-    .whereIn('status', holdingStatuses) as Promise<Holding[]>;
-}
-
-const members = new Table<Member>('members', { groupId: 'id', userId: 'text' });
-
-export const membersAmong = (db: Db, candidates: Member[]): Promise<Member[]> =>
-  members.matching(db, 'PRIMARY', ['groupId', 'userId'], candidates);
-
-export async function addMembers(db: Db, added: Member[]): Promise<void> {
-  const rows = added.map(({ groupId, userId }) => ({ group_id: groupId, user_id: userId }));
-  await db('members').insert(rows).onConflict(['group_id', 'user_id']).merge(['user_id']);
-}
-
-export async function removeMember(db: Db, { groupId, userId }: Member): Promise<void> {
-  await db('members').where({ group_id: groupId, user_id: userId }).delete();
-}
-
-export function listMembers(db: Db, groupId: string, after = ''): Promise<Page<Member>> {
-  const query = members.select(db).where('group_id', groupId).where('user_id', '>', after);
-  return page(query.orderBy('user_id'), (member) => member.userId);
+    .whereRaw(`(status <> 'waiting' OR phase IN ('running', 'drawing'))`) as Promise<Holding[]>;
 }

@@ -4,10 +4,13 @@ import * as ledger from './migrations/001-ledger.ts';
 import * as edges from './migrations/002-edges.ts';
 import * as eventTypes from './migrations/003-event-types.ts';
 
+import * as audiences from './migrations/004-audiences.ts';
+
 const migrations: Record<string, Knex.Migration> = {
   '001-ledger': ledger,
   '002-edges': edges,
   '003-event-types': eventTypes,
+  '004-audiences': audiences,
 };
 
 const config: Knex.MigratorConfig = {

@@ -5,10 +5,17 @@ import type { Db } from './connect.ts';
 export const NOW_MS = `(TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000)`;
 
 /** What shapes a transaction's writes. `sendsEvents` is null until a worker has said whether there is a webhook. */
-export type ShopLinks = { checkoutUrl: string | null; sendsEvents: boolean | null };
+export type ShopLinks = {
+  checkoutUrl: string | null;
+  sendsEvents: boolean | null;
+  /** Patterns with commas between them, or null for the default. */
+  eventTypes: string | null;
+};
 
 export type ShopRow = ShopLinks & {
   now: number;
+  /** That of the last change to any block, or 0. */
+  blocksVersion: number;
   /** When a server last showed that it could take the shop's notices. Null if none ever has. */
   servedAt: number | null;
   /** After an outage, until when the shop's retries are waited for. */
@@ -18,14 +25,17 @@ export type ShopRow = ShopLinks & {
 export async function readShop(db: Db): Promise<ShopRow> {
   const [[row]] = await db.raw(
     `SELECT ${NOW_MS} AS now, checkout_url AS checkoutUrl, sends_events AS sendsEvents, served_at AS servedAt,
-      grace_until AS graceUntil FROM shop`,
+      grace_until AS graceUntil, event_types AS eventTypes, blocks_version AS blocksVersion FROM shop`,
   );
   return { ...row, sendsEvents: row.sendsEvents === null ? null : row.sendsEvents === 1 };
 }
 
 /** What is left out stays as it is. */
-export async function saveShopLinks(db: Db, { checkoutUrl, sendsEvents }: Partial<ShopLinks>): Promise<void> {
-  await db('shop').update({ checkout_url: checkoutUrl, sends_events: sendsEvents });
+export async function saveShopLinks(
+  db: Db,
+  { checkoutUrl, sendsEvents, eventTypes }: Partial<ShopLinks>,
+): Promise<void> {
+  await db('shop').update({ checkout_url: checkoutUrl, sends_events: sendsEvents, event_types: eventTypes });
 }
 
 /** It changes nothing if a worker with a webhook has got there first. */

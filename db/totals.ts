@@ -12,6 +12,8 @@ export type ClaimTotal = {
   paidMinor: number;
   leastMinor: number;
   leastWanted: number;
+  firstPosition: number;
+  lastPosition: number;
   refundDoneMinor: number;
 };
 export type BuyerTotal = { dropId: string; buyers: number; doubled: number };
@@ -28,7 +30,7 @@ const claimsOf = (db: Db, dropIds: string[], columns: string): ReturnType<Db['se
 export function claimTotals(db: Db, dropIds: string[]): Promise<ClaimTotal[]> {
   const columns = `status, COUNT(*) AS claims, SUM(quantity) AS units, SUM(amount_minor) AS amountMinor,
     SUM(IF(paid_at IS NULL, 0, COALESCE(charged_minor, amount_minor))) AS paidMinor, MIN(amount_minor) AS leastMinor,
-    MIN(min_quantity) AS leastWanted, SUM(refund_done_minor) AS refundDoneMinor`;
+    MIN(position) AS firstPosition, MAX(position) AS lastPosition, MIN(min_quantity) AS leastWanted, SUM(refund_done_minor) AS refundDoneMinor`;
   return claimsOf(db, dropIds, columns).groupBy('drop_id', 'status') as Promise<ClaimTotal[]>;
 }
 

@@ -15,6 +15,7 @@ import { Traffic } from './monitoring/traffic.ts';
 import { putBack } from './recovery/put-back.ts';
 import { connectRedis, type RedisClient } from './redis/connect.ts';
 import { News } from './redis/news.ts';
+import { tellOfMilestones } from './sales/milestones.ts';
 import { SharedReads } from './shared-reads.ts';
 
 /** The stores, and the parts that every process shares. */
@@ -59,7 +60,7 @@ export async function openEngine(settings: EngineSettings, log: Log): Promise<En
     sync,
     gate,
     log,
-    beforeWrite: (book) => serveLines(gate, book),
+    beforeWrite: (book) => serveLines(gate, book).then(() => tellOfMilestones(book)),
     onChanged,
   });
   const lanes: Engine['lanes'] = new Lanes(

@@ -1,6 +1,8 @@
 import type { Claim, Ticket } from '../core/claim.ts';
-import type { Drop } from '../core/drop.ts';
-import { beginDraw, enterRaffle, isRaffle } from './draws/raffle.ts';
+import type { Drop, SaleDrop } from '../core/drop.ts';
+import { awaitsDraw } from '../core/line.ts';
+import { beginDraw } from './draws/draw.ts';
+import { enterQueue, enterRaffle } from './draws/entering.ts';
 import { closeEnvelope, giveShare } from './envelopes/shares.ts';
 import type { Book } from './ledger/book.ts';
 import { placeOrder } from './orders/orders.ts';
@@ -9,15 +11,18 @@ import { placeOrder } from './orders/orders.ts';
 type Rules = {
   /** What a ticket that the policy admits turns into. */
   accept(book: Book, drop: Drop, ticket: Ticket): Claim;
-  /** What happens when its time is up and no ticket is pending. */
-  close(book: Book, drop: Drop): void;
+  /** What happens when it is due, and no ticket from before that is pending. */
+  moveOn(book: Book, drop: Drop): void;
 };
 
-const sale: Rules = { accept: placeOrder, close: (book, drop) => book.transition(drop, 'close') };
-const raffle: Rules = { accept: enterRaffle, close: beginDraw };
-const envelope: Rules = { accept: giveShare, close: closeEnvelope };
+const drawOrClose = (book: Book, sale: SaleDrop): void =>
+  awaitsDraw(sale) ? beginDraw(book, sale) : book.transition(sale, 'close');
 
-export function rulesOf(drop: Drop): Rules {
-  if (drop.kind === 'envelope') return envelope;
-  return isRaffle(drop) ? raffle : sale;
-}
+const sales: Record<SaleDrop['terms']['mode'], Rules> = {
+  first_come: { accept: placeOrder, moveOn: drawOrClose },
+  raffle: { accept: enterRaffle, moveOn: drawOrClose },
+  queue: { accept: enterQueue, moveOn: drawOrClose },
+};
+const envelope: Rules = { accept: giveShare, moveOn: closeEnvelope };
+
+export const rulesOf = (drop: Drop): Rules => (drop.kind === 'envelope' ? envelope : sales[drop.terms.mode]);

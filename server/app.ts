@@ -12,7 +12,10 @@ import type { Route } from './http/route.ts';
 import type { Answers } from './metrics/answers.ts';
 import { pageAddresses, pages } from './pages.ts';
 import type { Parts } from './parts.ts';
+import { accessRoutes } from './routes/access.ts';
+import { adminAudienceRoutes } from './routes/admin-audiences.ts';
 import { adminCampaignRoutes } from './routes/admin-campaigns.ts';
+import { adminEntrantRoutes } from './routes/admin-entrants.ts';
 import { adminEnvelopeRoutes } from './routes/admin-envelopes.ts';
 import { adminOrderRoutes } from './routes/admin-orders.ts';
 import { adminSaleRoutes } from './routes/admin-sales.ts';
@@ -33,12 +36,15 @@ const routesOf = (parts: Parts): Route[] => [
   ...claimingRoutes(parts, 'envelope'),
   ...lineRoutes(parts),
   ...drawRoutes(parts),
+  ...accessRoutes(parts),
   ...envelopeRoutes(parts),
   ...campaignRoutes(parts),
   ...orderRoutes(parts),
   ...siteRoutes(parts),
   ...adminOrderRoutes(parts),
   ...adminSaleRoutes(parts),
+  ...adminEntrantRoutes(parts),
+  ...adminAudienceRoutes(parts),
   ...adminEnvelopeRoutes(parts),
   ...adminCampaignRoutes(parts),
   ...adminSystemRoutes(parts),

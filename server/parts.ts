@@ -3,6 +3,7 @@ import type { Admission } from '../engine/admission/admission.ts';
 import type { Members } from '../engine/campaigns/members.ts';
 import type { Claims } from '../engine/claims/claims.ts';
 import type { Engine } from '../engine/engine.ts';
+import type { Waitlist } from '../engine/lines/waitlist.ts';
 import type { orderActions } from '../engine/orders/actions.ts';
 import { refundNotices } from '../engine/payments/refunds.ts';
 import type { Publisher } from '../engine/queue/publisher.ts';
@@ -16,6 +17,7 @@ export type Parts = {
   publisher: Publisher;
   claims: Claims;
   admission: Admission;
+  waitlist: Waitlist;
   orders: ReturnType<typeof orderActions>;
   refunds: ReturnType<typeof refundNotices>;
   members: Members;

@@ -5,6 +5,7 @@ import { checkAtStart } from '../engine/checks/services.ts';
 import { Claims } from '../engine/claims/claims.ts';
 import { openEngine } from '../engine/engine.ts';
 import { BEAT_MS } from '../engine/ledger/shop.ts';
+import { Waitlist } from '../engine/lines/waitlist.ts';
 import { type Log, logFailure } from '../engine/log.ts';
 import { orderActions } from '../engine/orders/actions.ts';
 import { ifAnsweredIn } from '../engine/outages.ts';
@@ -80,6 +81,7 @@ export async function startServer(
       stream,
       metrics,
       admission,
+      waitlist: new Waitlist(engine, admission),
       orders: orderActions(engine),
       refunds: refundNotices(engine),
       members: new Members(engine),

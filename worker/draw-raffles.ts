@@ -1,19 +1,17 @@
 import { within } from '../core/deadline.ts';
-import { type SaleDrop, withoutKind } from '../core/drop.ts';
-import type { Refusal } from '../core/refusal.ts';
+import type { SaleDrop } from '../core/drop.ts';
 import { dueDrops } from '../db/drops.ts';
-import { drawStep, rankEntries } from '../engine/draws/raffle.ts';
-import { changeDrop } from '../engine/drops.ts';
+import { carryOut } from '../engine/draws/draw.ts';
 import type { Engine } from '../engine/engine.ts';
 import { dropFailures, type Loop } from './loop.ts';
 
 /** Each holds its ranked entries in memory. */
 const MAX_DRAWS = 8;
 
-/** Draws raffles side by side, each at its own pace, so that a huge or a stuck one delays no other. */
+/** Draws raffles and queues side by side, each at its own pace, so that a huge or a stuck one delays no other. */
 export class DrawRaffles implements Loop {
   readonly name = 'draw-raffles';
-  readonly pauseMs = 200;
+  readonly pauseMs = 100;
   readonly #engine: Engine;
   readonly #signal: AbortSignal;
   readonly #draws = new Map<string, Promise<void>>();
@@ -34,7 +32,7 @@ export class DrawRaffles implements Loop {
     )) as SaleDrop[];
     const fresh = due.filter(({ id }) => !this.#draws.has(id)).slice(0, MAX_DRAWS - this.#draws.size);
     const begun = fresh.map((raffle) => {
-      const draw = this.#draw(raffle).finally(() => this.#draws.delete(raffle.id));
+      const draw = carryOut(this.#engine, raffle, this.#signal).finally(() => this.#draws.delete(raffle.id));
       this.#draws.set(
         raffle.id,
         draw.catch((err: unknown) => this.#onFailure(raffle.id, err)),
@@ -50,14 +48,5 @@ export class DrawRaffles implements Loop {
   /** Resolves when the draws under way have ended, which after the signal is with their current step. */
   async finished(): Promise<void> {
     await Promise.all(this.#draws.values());
-  }
-
-  async #draw(raffle: SaleDrop): Promise<void> {
-    const ranked = await rankEntries(this.#engine.db, raffle);
-    const step = (): Promise<boolean | Refusal> =>
-      changeDrop(this.#engine, 'sale', withoutKind(raffle.id), (book, locked) =>
-        drawStep(book, locked, ranked),
-      );
-    while (!this.#signal.aborted && (await step()) === true);
   }
 }

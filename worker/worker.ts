@@ -21,6 +21,7 @@ import { ReopenGates } from './reopen-gates.ts';
 import { RepublishTickets } from './republish-tickets.ts';
 import { settleDeferred } from './settle-deferred.ts';
 import { SettleTickets } from './settle-tickets.ts';
+import { sweepBlocks } from './sweep-blocks.ts';
 import { watchLedger } from './watch-ledger.ts';
 import { workOff } from './work-off.ts';
 
@@ -68,6 +69,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
     watchLedger(engine, consumer, progress),
     expireOrders(engine),
     workOff(engine),
+    sweepBlocks(engine),
     advanceDrops(engine, progress),
     draw,
     prune(engine),

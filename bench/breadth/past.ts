@@ -44,6 +44,7 @@ function claimsOf(drop: Drop, firstBuyer: number): Claim[] {
       paidAt: null,
       reference: null,
       position: null,
+      waited: false,
       chargedMinor: null,
       metadata: null,
       refundDueMinor: 0,

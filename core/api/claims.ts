@@ -32,7 +32,15 @@ export const Result = z
     z.object({ status: z.literal('ordered'), order: Order }),
     z.object({ status: z.literal('claimed'), share: z.object({ id: z.string(), amountMinor: z.int() }) }),
     z.object({ status: z.literal('entered') }),
-    z.object({ status: z.literal('waiting'), position: z.int() }),
+    z.object({
+      status: z.literal('waiting'),
+      position: z.int().describe('1 for the next in line'),
+      number: z
+        .int()
+        .optional()
+        .describe("In a queue. It never changes: compare it with the sale's `serving`"),
+      lost: z.literal(true).optional().describe("For a raffle's runner-up"),
+    }),
     z.object({ status: z.literal('rejected'), reason: refusalCode }),
   ])
   .meta({ id: 'Result' });

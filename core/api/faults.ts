@@ -13,8 +13,10 @@ export const asFault = (code: FaultCode): string => MARK + code;
 
 function faultsOfIssue(issue: z.core.$ZodIssue, currency: string | undefined): Fault[] {
   const field = issue.path.join('.') || null;
-  if (issue.message.startsWith(MARK))
-    return [{ field, code: issue.message.slice(MARK.length) as FaultCode, params: {} }];
+  if (issue.message.startsWith(MARK)) {
+    const params = ('params' in issue && issue.params) || {};
+    return [{ field, code: issue.message.slice(MARK.length) as FaultCode, params }];
+  }
   const unit = 'origin' in issue ? UNITS[issue.origin ?? ''] : undefined;
   const measure = unit ? { unit } : currency && field?.endsWith('Minor') ? { currency } : {};
   switch (issue.code) {

@@ -6,6 +6,11 @@ import { asFault } from './faults.ts';
 export const DROP_ID = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 export const dropId = z.string().regex(DROP_ID, asFault('bad_id'));
 
+/** A campaign's members are the audience `campaign:<id>`. */
+export const audienceId = z
+  .string()
+  .regex(new RegExp(`^(campaign:)?${DROP_ID.source.slice(1)}`), asFault('bad_audience_id'));
+
 /** An id that Seckill made: of a ticket, order, share, event or line of the statement. */
 export const rowId = z.string().regex(/^[a-z0-9]{21}$/, asFault('bad_row_id'));
 
@@ -46,13 +51,15 @@ export const faultFields = {
   params: z.record(z.string(), z.unknown()).describe('Its figures. Amounts are in minor units of `currency`'),
 };
 
+export const Faults = z.array(z.object({ field: z.string().nullable(), ...faultFields }));
+
 export const Problem = z
   .object({
     status: z.int(),
     title: z.string(),
     detail: z.string().describe('In English, for people. Its wording may change'),
     code: refusalCode,
-    errors: z.array(z.object({ field: z.string().nullable(), ...faultFields })).optional(),
+    errors: Faults.optional(),
     requestId: z.string().describe('Also sent as X-Request-Id'),
   })
   .meta({ id: 'Problem' });

@@ -25,8 +25,17 @@ export const EventType = z.enum([
   'envelope.share_claimed',
   'envelope.finished',
   'envelope.refunded',
+  'sale.opened',
+  'sale.sold_out',
+  'sale.drawn',
+  'sale.ended',
+  'entry.lost',
 ]);
 export type EventType = z.infer<typeof EventType>;
+
+/** A pattern is a type, or ends in a `*` that stands for the rest. */
+export const isEventLike = (type: EventType, pattern: string): boolean =>
+  pattern.endsWith('*') ? type.startsWith(pattern.slice(0, -1)) : type === pattern;
 
 export const EventStatus = z.enum(['pending', 'retrying', 'delivered', 'failed']);
 export type EventStatus = z.infer<typeof EventStatus>;
@@ -53,7 +62,9 @@ export const Change = z
     action: z.string().describe('Such as create, update, pause, resume, delete, cancel, extend'),
     subject: z
       .string()
-      .describe('sale:<id>, envelope:<id>, campaign:<id>, order:<id>, event:<id>, key:<name>'),
+      .describe(
+        'sale:<id>, envelope:<id>, campaign:<id>, order:<id>, event:<id>, key:<name>, audience:<id>, buyer:<userId>',
+      ),
     fields: z.record(z.string(), z.object({ from: z.unknown(), to: z.unknown() })),
   })
   .meta({ id: 'Change' });
@@ -79,6 +90,8 @@ export const Audit = z
               'draw',
               'group',
               'lost',
+              'audience',
+              'block',
             ]),
             detail: z.string(),
           }),

@@ -32,6 +32,9 @@ export const Order = z
     amountMinor: z.int(),
     currency: z.string(),
     status: OrderStatus,
+    source: z
+      .enum(['buy', 'line', 'draw'])
+      .describe('Bought outright, after a wait in line, or won in a draw'),
     version: z.int().describe('Rises with every change to the order, not always by one'),
     createdAt: instant,
     sku: z.string().optional(),

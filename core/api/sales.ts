@@ -1,11 +1,24 @@
 import { z } from 'zod';
 import { DEFAULT_MAX_ATTEMPTS } from '../drop.ts';
+import { type Fault, faultIn } from '../fault.ts';
 import { asFault } from './faults.ts';
-import { amountMinor, currency, dropId, etag, ignoring, instant, patchOf, text } from './fields.ts';
+import {
+  amountMinor,
+  audienceId,
+  currency,
+  dropId,
+  etag,
+  ignoring,
+  instant,
+  patchOf,
+  text,
+} from './fields.ts';
 
 export const MAX_PER_BUYER = 1000;
 
-const Mode = z.enum(['first_come', 'raffle']);
+const Mode = z.enum(['first_come', 'raffle', 'queue']);
+
+const EarlyAccess = z.array(z.strictObject({ audience: audienceId, startsAt: instant })).max(5);
 
 /** The fields of a sale that an operator sets, each on its own. `SaleInput` adds the rules between them. */
 export const SaleFields = z.strictObject({
@@ -21,6 +34,7 @@ export const SaleFields = z.strictObject({
     .nullish(),
   listPriceMinor: amountMinor.nullish(),
   sku: text(1, 128).nullish(),
+  option: text(1, 64).nullish().describe('Its label among the sales of a group, such as EU 42'),
   visibleAt: instant.nullish().describe('Hidden from buyers until then. Visible at once by default'),
   maxPerBuyer: z.int().min(1).max(MAX_PER_BUYER).default(1),
   admitPerSecond: z.int().min(1).max(1e9).nullish().describe('One limit shared by all servers'),
@@ -45,20 +59,53 @@ export const SaleFields = z.strictObject({
     .describe('Orders that one buyer may cancel or let expire, in the sale or its group. Null for no limit'),
   groupId: dropId.nullish().describe('A buyer holds one live order across the sales of a group'),
   mode: Mode.default('first_come'),
-  waitlist: z.boolean().default(false),
+  waitlist: z.boolean().optional().describe('Left out: true for a raffle, whose runners-up then wait'),
+  audience: audienceId.nullish().describe('Only its members may buy, enter or wait'),
+  earlyAccess: EarlyAccess.default([]).describe('Earlier starts for some audiences, with first_come'),
+  rewardLosses: z
+    .boolean()
+    .default(false)
+    .describe("In the draw, one more chance for each draw lost since the buyer's last win, up to 10 in all"),
+  queueOpensAt: instant.nullish().describe('From when a queue takes entries. By default, once it is visible'),
+  ordersPerSecond: z.int().min(1).max(1e6).nullish().describe('The pace at which a queue makes orders'),
   challenge: z.boolean().default(false),
   rehearsal: z.boolean().default(false).describe('Unlisted, without events or statement lines; deletable'),
 });
 
-export const SaleInput = SaleFields.refine((sale) => Date.parse(sale.endsAt) > Date.parse(sale.startsAt), {
-  path: ['endsAt'],
-  error: asFault('not_after_start'),
-})
-  .refine((sale) => !sale.visibleAt || Date.parse(sale.visibleAt) <= Date.parse(sale.startsAt), {
-    path: ['visibleAt'],
-    error: asFault('after_start'),
-  })
-  .meta({ id: 'SaleInput' });
+/** The fields that mean something in some modes only. */
+const MODES_OF = {
+  earlyAccess: ['first_come'],
+  rewardLosses: ['raffle', 'queue'],
+  queueOpensAt: ['queue'],
+  ordersPerSecond: ['queue'],
+} as const;
+
+function faultsBetween(sale: z.output<typeof SaleFields>): Fault[] {
+  const isBefore = (a: string, b: string): boolean => Date.parse(a) < Date.parse(b);
+  const { startsAt, endsAt, visibleAt, earlyAccess, queueOpensAt } = sale;
+  const earlier = [
+    ...earlyAccess.map((early) => ['earlyAccess', early.startsAt] as const),
+    ...(queueOpensAt ? [['queueOpensAt', queueOpensAt] as const] : []),
+  ];
+  const faults = [
+    !isBefore(startsAt, endsAt) && faultIn('endsAt', 'not_after_start'),
+    visibleAt && isBefore(startsAt, visibleAt) && faultIn('visibleAt', 'after_start'),
+    ...earlier.flatMap(([field, time]) => [
+      !isBefore(time, startsAt) && faultIn(field, 'not_before_start'),
+      visibleAt && isBefore(time, visibleAt) && faultIn(field, 'before_visible'),
+    ]),
+    ...Object.entries<readonly string[]>(MODES_OF).map(([field, modes]) => {
+      const isSet = [sale[field as keyof typeof MODES_OF]].flat().some(Boolean);
+      return isSet && !modes.includes(sale.mode) && faultIn(field, 'only_in_mode', { modes: [...modes] });
+    }),
+  ];
+  return faults.filter((fault) => fault instanceof Object);
+}
+
+export const SaleInput = SaleFields.superRefine((sale, context) => {
+  for (const { field, code, params } of faultsBetween(sale))
+    context.addIssue({ code: 'custom', path: [field as string], message: asFault(code), params });
+}).meta({ id: 'SaleInput' });
 export type SaleInput = z.output<typeof SaleInput>;
 
 export const SaleState = z.enum(['upcoming', 'open', 'paused', 'sold_out', 'ended']);
@@ -79,7 +126,13 @@ export const Sale = z
     maxPerBuyer: z.int(),
     payWithinSeconds: z.int().nullable(),
     groupId: z.string().nullable(),
+    option: z.string().nullable(),
+    audience: z.string().nullable(),
+    earlyAccess: z.array(z.object({ audience: z.string(), startsAt: instant })),
     mode: Mode,
+    rewardLosses: z.boolean(),
+    queueOpensAt: instant.nullable(),
+    ordersPerSecond: z.int().nullable(),
     waitlist: z.boolean(),
     challenge: z.boolean(),
     maxAttempts: z.int().nullable(),
@@ -87,7 +140,11 @@ export const Sale = z
     state: SaleState,
     remaining: z.int(),
     unpaid: z.int().describe('Units in unpaid orders, which may still return'),
-    waiting: z.int().describe('Buyers on the waiting list'),
+    waiting: z.int().describe('Buyers in line'),
+    wanted: z.int().describe('The units that they ask for'),
+    serving: z.int().describe('The highest number in line whose turn has come'),
+    entered: z.int().describe('Entries that the draw has not ranked yet'),
+    drawn: z.int().nullable().describe('Once it is drawn, how many entries were in the draw'),
   })
   .meta({ id: 'Sale' });
 export type Sale = z.infer<typeof Sale>;
@@ -135,11 +192,22 @@ export const Draw = z
   .object({
     commitment: z.string().describe('SHA-256 of the seed, in hex'),
     seed: z.string().optional(),
-    entriesHash: z.string().optional().describe('SHA-256 of the sorted entries, joined by line feeds'),
+    entriesHash: z
+      .string()
+      .optional()
+      .describe(
+        'SHA-256 of the sorted entries, joined by line feeds. One with more chances is "<ticket id>:<chances>"',
+      ),
     entries: z
       .array(z.string())
       .optional()
       .describe('Ticket ids, best first: ascending by SHA-256 of "<seed>:<entriesHash>:<ticket id>"'),
+    chances: z
+      .array(z.int())
+      .optional()
+      .describe(
+        'With rewardLosses, those of each entry. Chance k is scored with ":<k>" added, and the lowest counts',
+      ),
   })
   .meta({ id: 'Draw' });
 export type Draw = z.infer<typeof Draw>;

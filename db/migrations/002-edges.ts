@@ -2,7 +2,7 @@
 import { alterOnline } from '../alter.ts';
 import type { Db } from '../connect.ts';
 
-const ascii = (length: number): string => `VARCHAR(${length}) CHARACTER SET ascii COLLATE ascii_bin`;
+import { addColumns, ascii, createTables, dropColumns, dropTables, setCount } from './steps.ts';
 
 const columns = {
   drops: { stamps: `${ascii(200)} NOT NULL DEFAULT ''`, work_due_at: 'BIGINT' },
@@ -52,13 +52,6 @@ const OVER = `claims FORCE INDEX (by_status) WHERE claims.status IN ('expired', 
 const REFUNDS = `SELECT drop_id, claim_id, SUM(amount_minor) AS due FROM movements
   WHERE type = 'refund_due' AND refunded_at IS NULL GROUP BY drop_id, claim_id`;
 
-/** One row at a time, so that no lock is held for long under a running sale. */
-async function setCount(db: Db, name: string, rows: { id: string; total: number }[]): Promise<void> {
-  for (const { id, total } of rows) {
-    await db.raw(`UPDATE drops SET counts = JSON_SET(counts, '$.${name}', ?) WHERE id = ?`, [total, id]);
-  }
-}
-
 /** What the new totals would be if they had always been kept. Each step may run twice. */
 async function fillTotals(db: Db): Promise<void> {
   await db.raw(`INSERT INTO attempts (scope, user_id, let_go)
@@ -77,26 +70,14 @@ async function fillTotals(db: Db): Promise<void> {
 }
 
 export async function up(db: Db): Promise<void> {
-  const [[{ version }]] = await db.raw('SELECT VERSION() AS version');
-  const collation = version.includes('MariaDB') ? 'utf8mb4_nopad_bin' : 'utf8mb4_0900_bin';
-  // DDL commits at once, so a run that was killed halfway must be able to go on.
-  for (const [name, added] of Object.entries(columns)) {
-    const clauses = Object.entries(added).map(([column, type]) => `ADD COLUMN ${column} ${type}`);
-    await alterOnline(db, `ALTER TABLE ${name} ${clauses.join(', ')}`);
-  }
+  await addColumns(db, columns);
   await alterOnline(db, 'ALTER TABLE drops ADD INDEX by_work_due (work_due_at)');
-  for (const [name, definition] of Object.entries(tables)) {
-    await db.raw(
-      `CREATE TABLE IF NOT EXISTS ${name} (${definition}) ENGINE InnoDB CHARACTER SET utf8mb4 COLLATE ${collation}`,
-    );
-  }
+  await createTables(db, tables);
   await db.raw('INSERT INTO shop (id) VALUES (1) ON DUPLICATE KEY UPDATE id = id');
   await fillTotals(db);
 }
 
 export async function down(db: Db): Promise<void> {
-  for (const name of Object.keys(tables)) await db.schema.dropTableIfExists(name);
-  for (const [name, added] of Object.entries(columns)) {
-    await db.schema.alterTable(name, (table) => table.dropColumns(...Object.keys(added)));
-  }
+  await dropTables(db, tables);
+  await dropColumns(db, columns);
 }

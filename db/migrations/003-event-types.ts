@@ -6,14 +6,18 @@ export async function up(db: Db): Promise<void> {
   await alterOnline(
     db,
     `ALTER TABLE events ADD COLUMN type VARCHAR(40) CHARACTER SET ascii COLLATE ascii_bin NOT NULL DEFAULT '',
-      ALGORITHM = INSTANT`,
+      ADD COLUMN order_id VARCHAR(21) CHARACTER SET ascii COLLATE ascii_bin, ALGORITHM = INSTANT`,
   );
   await alterOnline(
     db,
-    'ALTER TABLE events ADD INDEX by_type (type, next_attempt_at), ALGORITHM = INPLACE, LOCK = NONE',
+    `ALTER TABLE events ADD INDEX by_type (type, next_attempt_at), ADD INDEX by_order (order_id),
+      ALGORITHM = INPLACE, LOCK = NONE`,
   );
 }
 
 export async function down(db: Db): Promise<void> {
-  await alterOnline(db, 'ALTER TABLE events DROP INDEX by_type, DROP COLUMN type');
+  await alterOnline(
+    db,
+    'ALTER TABLE events DROP INDEX by_type, DROP INDEX by_order, DROP COLUMN type, DROP COLUMN order_id',
+  );
 }

@@ -1,27 +1,37 @@
 // Who may claim what. Every step of a buyer's way asks here, and nothing else decides it.
 import {
+  admitsFrom,
   available,
   type Drop,
   reservesUnits,
   type SaleDrop,
   type Snapshot,
   stateOf,
+  waitingIn,
+  withoutKind,
   withoutQueue,
 } from '../../core/drop.ts';
+import { hasDraw } from '../../core/line.ts';
 import { takesTickets } from '../../core/phases.ts';
 import { Refusal, refuse } from '../../core/refusal.ts';
+import { iso } from '../../core/time.ts';
 
 /**
  * Servers ask at `path`, `buy` and `join`, with facts that may be half a second old or missing, to spare a buyer
  * a try that cannot succeed. The ledger asks again under the lock: to `settle` a ticket, to `enlist` a buyer in a
  * line, to `serve` someone whose turn has come in a line or a draw, and to `revive` an expired order that was paid.
+ * A buyer may also just `ask`, before they try.
  */
-export type Step = 'path' | 'buy' | 'join' | 'settle' | 'enlist' | 'serve' | 'revive';
+export type Step = 'ask' | 'path' | 'buy' | 'join' | 'settle' | 'enlist' | 'serve' | 'revive';
 
 /** What the buyer has not said is left out. */
 export type Applicant = {
   userId: string;
   step: Step;
+  /** Those that their token names. */
+  audiences?: string[];
+  /** In the ledger, which has no token: whether a server let them in by theirs. */
+  vouched?: boolean;
   quantity?: number;
   /** The fewest units that they would take from a line. */
   minQuantity?: number;
@@ -38,12 +48,18 @@ export type Facts = {
   queuedUnits?: number;
   /** Whether the buyer has a live claim in this very drop. */
   holdsClaim?: boolean;
-  isMember?: boolean;
+  isBlocked?: boolean;
+  /** Whether they may take part in the envelope's campaign. */
+  isEnrolled?: boolean;
+  /** Another sale of the group that they have entered or wait for. */
+  enteredOther?: string;
   /** How many more drops of the group the buyer may hold. */
   roomInGroup?: number;
   /** Orders that the buyer has cancelled or let expire, in the sale or its group. */
   letGo?: number;
-  /** This one must be proved: left out, it is false. */
+  // These two must be proved: left out, they count against the buyer.
+  /** Of the sale's audiences, those that list the buyer. */
+  audiences?: string[];
   solvedChallenge?: boolean;
 };
 
@@ -58,7 +74,7 @@ const CLOSED_AS = {
 
 /** The part of the policy that is the same for everyone, so that a crowd can be answered without knowing who they are. */
 export function whyClosed(snapshot: Snapshot, now: number): Refusal | undefined {
-  const state = stateOf(snapshot, now);
+  const state = stateOf(snapshot, now, admitsFrom(snapshot.drop));
   return state === 'open' ? undefined : new Refusal(CLOSED_AS[state]);
 }
 
@@ -99,7 +115,66 @@ const attemptsLeft: Rule = (drop, _buyer, { letGo = 0 }) => {
 const oneClaimEach: Rule = (_drop, _buyer, { holdsClaim }) =>
   holdsClaim === true && new Refusal('limit_reached');
 
-const membersOnly: Rule = (_drop, _buyer, { isMember }) => isMember === false && new Refusal('not_enrolled');
+const notBlocked: Rule = (_drop, _buyer, { isBlocked }) => isBlocked === true && new Refusal('blocked');
+
+export const campaignAudience = (groupId: string): string => `campaign:${withoutKind(groupId)}`;
+
+/** Those that decide anything about the drop at this time. */
+export function audiencesOf(drop: Drop, now: number): string[] {
+  if (drop.kind === 'envelope') return drop.groupId ? [campaignAudience(drop.groupId)] : [];
+  const { audience, earlyAccess } = drop.terms;
+  const early = now < drop.startsAt ? earlyAccess.map((tier) => tier.audience) : [];
+  return audience ? [audience, ...early] : early;
+}
+
+export const isVouchedFor = (drop: Drop, { audiences }: Pick<Applicant, 'audiences'>, now: number): boolean =>
+  audiences !== undefined && audiencesOf(drop, now).some((audience) => audiences.includes(audience));
+
+const isIn = (audience: string, buyer: Applicant, facts: Facts): boolean =>
+  Boolean(buyer.vouched || buyer.audiences?.includes(audience) || facts.audiences?.includes(audience));
+
+const membersOnly: Rule = (drop, buyer, facts) =>
+  facts.isEnrolled === false &&
+  !isIn(campaignAudience(drop.groupId as string), buyer, facts) &&
+  new Refusal('not_enrolled');
+
+const inAudience: Rule = (drop, buyer, facts) => {
+  const audience = drop.kind === 'sale' ? drop.terms.audience : null;
+  return (
+    audience !== null &&
+    !isIn(audience, buyer, facts) &&
+    refuse('not_eligible', null, 'for_audience', { audience })
+  );
+};
+
+/** The earliest start among this buyer's audiences, or else everyone's. */
+export function ownStart(drop: Drop, buyer: Applicant, facts: Facts): number {
+  const tiers = drop.kind === 'sale' ? drop.terms.earlyAccess : [];
+  const own = tiers.filter(({ audience }) => isIn(audience, buyer, facts));
+  return Math.min(drop.startsAt, ...own.map(({ startsAt }) => startsAt));
+}
+
+/** A server may read MySQL's clock a little ahead, and the ledger must not turn down whom it let in on the dot. */
+export const CLOCK_SLACK_MS = 250;
+
+const ownTurn: Rule = (drop, buyer, facts, now) => {
+  if (drop.kind !== 'sale' || drop.terms.earlyAccess.length === 0) return false;
+  const startsAt = ownStart(drop, buyer, facts);
+  const slackMs = buyer.step === 'settle' || buyer.step === 'enlist' ? CLOCK_SLACK_MS : 0;
+  return (
+    now + slackMs < startsAt && refuse('not_eligible', null, 'early_access', { startsAt: iso(startsAt) })
+  );
+};
+
+/** Otherwise entering every size would multiply the odds. */
+const oneEntryInGroup: Rule = (drop, _buyer, { enteredOther }) =>
+  hasDraw(drop) &&
+  enteredOther !== undefined &&
+  refuse('limit_reached', null, 'entered_other', { saleId: withoutKind(enteredOther) });
+
+/** A draw's free units are its entrants', however slowly its line is served. */
+const nobodyAhead: Rule = (drop) =>
+  hasDraw(drop) && (drop.phase === 'drawing' || waitingIn(drop) > 0) && new Refusal('sold_out');
 
 const groupCap: Rule = (_drop, _buyer, { roomInGroup = 1 }) =>
   roomInGroup <= 0 && new Refusal('limit_reached');
@@ -127,19 +202,22 @@ const challenge: Rule = (drop, _buyer, { solvedChallenge }) =>
   drop.kind === 'sale' && drop.terms.challenge && !solvedChallenge && new Refusal('challenge_required');
 
 /** The rules about the buyer, which hold at every step. A new rule about who may buy goes here. */
-const WHO_MAY_HOLD = [membersOnly, groupCap];
+const WHO_MAY_HOLD = [notBlocked, membersOnly, groupCap];
 /** Someone who has paid for an order is not trying again. */
 const WHO_MAY_BUY = [...WHO_MAY_HOLD, attemptsLeft];
+/** A path shows that its buyer was in the audience a moment ago, so `buy` does without the look-up. */
+const WHO_MAY_ENTER = [...WHO_MAY_BUY, inAudience, oneEntryInGroup];
 
 /** The first rule to refuse decides. A challenge comes last, since a solution is used up by being checked. */
 const RULES: Record<Step, Rule[]> = {
-  path: [isOpen, ...WHO_MAY_BUY, priceAsShown, challenge],
-  buy: [withinMaxPerBuyer, ...WHO_MAY_BUY, priceAsShown],
-  join: [withinMaxPerBuyer, ...WHO_MAY_BUY, priceAsShown, challenge],
-  settle: [oneClaimEach, notCalledOff, ...WHO_MAY_BUY, stillGiving, oneShare, enoughLeft],
-  enlist: [hasLineToJoin, withinMaxPerBuyer, ...WHO_MAY_BUY, priceAsShown],
-  serve: WHO_MAY_BUY,
-  revive: [oneClaimEach, notCalledOff, ...WHO_MAY_HOLD, unitsStillFree],
+  ask: WHO_MAY_ENTER,
+  path: [isOpen, ...WHO_MAY_ENTER, ownTurn, priceAsShown, challenge],
+  buy: [withinMaxPerBuyer, ...WHO_MAY_BUY, oneEntryInGroup, priceAsShown],
+  join: [withinMaxPerBuyer, ...WHO_MAY_ENTER, ownTurn, priceAsShown, challenge],
+  settle: [oneClaimEach, notCalledOff, ...WHO_MAY_ENTER, ownTurn, stillGiving, oneShare, enoughLeft],
+  enlist: [hasLineToJoin, withinMaxPerBuyer, ...WHO_MAY_ENTER, ownTurn, priceAsShown],
+  serve: [...WHO_MAY_BUY, inAudience],
+  revive: [oneClaimEach, notCalledOff, ...WHO_MAY_HOLD, nobodyAhead, unitsStillFree],
 };
 
 /** Whether any one buyer can have used up their attempts. In a sale on its own, all of them together must have. */
@@ -149,7 +227,8 @@ export const countsAttempts = (drop: Drop): drop is SaleDrop =>
   (drop.groupId !== null || drop.counts.letGo >= drop.terms.maxAttempts);
 
 /** Whether any rule needs what only MySQL knows of a buyer. For other drops nothing is read. */
-export const needsBuyerFacts = (drop: Drop): boolean => drop.groupId !== null || countsAttempts(drop);
+export const needsBuyerFacts = (drop: Drop, step: Step, now: number): boolean =>
+  drop.groupId !== null || countsAttempts(drop) || (step !== 'buy' && audiencesOf(drop, now).length > 0);
 
 /** Why this buyer may not take this step, or undefined if they may. */
 export function decide(drop: Drop, buyer: Applicant, facts: Facts, now: number): Refusal | undefined {

@@ -4,6 +4,7 @@ import type { Audit } from '../../core/api/operations.ts';
 import { groupBy, unique } from '../../core/collections.ts';
 import { type Drop, withKind, withoutKind } from '../../core/drop.ts';
 import { noSuch, type Refusal } from '../../core/refusal.ts';
+import { groupsWithDoubleEntries, salesWithBlocked } from '../../db/breaches.ts';
 import { atOneMoment, connectDb, type Db } from '../../db/connect.ts';
 import { dropRowsAfter } from '../../db/drop-lists.ts';
 import { type DropRow, readable, readDropRows } from '../../db/drops.ts';
@@ -15,8 +16,9 @@ import { isFairlyDrawn } from '../draws/proof.ts';
 import type { Engine } from '../engine.ts';
 import type { StuckDrop } from '../ledger/stuck.ts';
 import { readReports, stuckDropsIn } from '../monitoring/roster.ts';
+import { audienceProblems } from './admission-checks.ts';
 import { gateProblems } from './gate-checks.ts';
-import { ledgerProblems, type Problem, unless } from './ledger-checks.ts';
+import { ledgerProblems, type Problem, STUCK_MS, unless } from './ledger-checks.ts';
 
 const DROPS_PER_ROUND = 500;
 /** Longer than one wait for a lock, which a busy drop may lose now and then. */
@@ -32,12 +34,14 @@ async function drawProblems(ledger: Db, drop: Drop): Promise<Problem[]> {
 
 async function groupProblems(ledger: Db, groupIds: string[]): Promise<Map<string, Problem[]>> {
   const overCap = await groupsOverCap(ledger, groupIds);
+  const doubled = await groupsWithDoubleEntries(ledger, groupIds);
   const spending = await spendingOf(ledger, groupIds);
   return new Map(
     (await readGroups(ledger, groupIds)).map(({ id, campaign }) => {
       const spent = spending.find(({ groupId }) => groupId === id)?.committedMinor ?? 0;
       const problems = [
         ...unless(!overCap.includes(id), 'group', `A buyer holds more than ${withoutKind(id)} allows`),
+        ...unless(!doubled.includes(id), 'group', `A buyer has more than one entry in ${withoutKind(id)}`),
         ...unless(
           spent <= (campaign?.budgetMinor ?? Infinity),
           'group',
@@ -67,6 +71,8 @@ async function examine(ledger: Db, rows: DropRow[]): Promise<Finding[]> {
   const buyers = groupBy(await buyerTotals(ledger, ids), ({ dropId }) => dropId);
   const groups = await groupProblems(ledger, unique(drops.flatMap(({ groupId }) => groupId ?? [])));
 
+  const withBlocked = await salesWithBlocked(ledger, now - STUCK_MS);
+
   const findings: Finding[] = [];
   for (const drop of drops) {
     const totals = {
@@ -77,6 +83,12 @@ async function examine(ledger: Db, rows: DropRow[]): Promise<Finding[]> {
     const problems = [
       ...ledgerProblems(drop, totals, now),
       ...(await drawProblems(ledger, drop)),
+      ...(await audienceProblems(ledger, drop)),
+      ...unless(
+        !withBlocked.includes(drop.id),
+        'block',
+        'A blocked buyer has an entry, a place or an unpaid order',
+      ),
       ...(lost.get(drop.id) ?? []).map(lostProblem),
       ...(groups.get(drop.groupId ?? '') ?? []),
     ];

@@ -1,6 +1,8 @@
 import type { Audit } from '../../core/api/operations.ts';
 import { type ClaimStatus, holdingStatuses, orderStatuses } from '../../core/claim.ts';
-import { type Drop, dueAt, type EnvelopeDrop, type SaleDrop } from '../../core/drop.ts';
+import type { Drop, EnvelopeDrop, SaleDrop } from '../../core/drop.ts';
+import { dueAt } from '../../core/due.ts';
+import { hasDraw, isLineStopped } from '../../core/line.ts';
 import { takesTickets } from '../../core/phases.ts';
 import type { BuyerTotal, ClaimTotal, MovementTotal } from '../../db/totals.ts';
 
@@ -74,15 +76,25 @@ function envelopeMoney(envelope: EnvelopeDrop, totals: Totals): Problem[] {
   ];
 }
 
-function saleCounts({ counts, remaining, workDueAt }: SaleDrop, totals: Totals): Problem[] {
-  const leastWanted = totals.claims.find(({ status }) => status === 'waiting')?.leastWanted ?? Infinity;
+function saleCounts(sale: SaleDrop, totals: Totals): Problem[] {
+  const { counts, remaining, workDueAt } = sale;
+  const { leastWanted = Infinity, firstPosition = Infinity } =
+    totals.claims.find(({ status }) => status === 'waiting') ?? {};
+  const orders = totals.claims.filter(({ status }) => orderStatuses.includes(status));
+  const lastServed = Math.max(...orders.map(({ lastPosition }) => lastPosition));
   return [
     ...same('stock', 'Unpaid units', counts.unpaidUnits, sum(totals, 'units', ['unpaid'])),
     ...same('line', 'Buyers in line', counts.waiting, sum(totals, 'claims', ['waiting'])),
     ...unless(
-      remaining < leastWanted || workDueAt !== null,
+      remaining < leastWanted || workDueAt !== null || isLineStopped(sale),
       'line',
       `${counts.waiting} wait beside ${remaining} free units`,
+    ),
+    // On a waiting list, someone who holds out for more units is rightly passed.
+    ...unless(
+      !hasDraw(sale) || lastServed < firstPosition,
+      'line',
+      `Number ${lastServed} has an order while number ${firstPosition} waits`,
     ),
   ];
 }

@@ -10,7 +10,7 @@ import type { GateAnswer } from '../gate/gate.ts';
 const answerFrom = (claim: Claim | undefined): GateAnswer => (claim ? { is: 'row', claim } : { is: 'none' });
 
 /** The row that a gate would show each buyer: the live one, or else the last. */
-async function rowsOf(db: Db, holders: Holder[]): Promise<Map<string, Claim>> {
+export async function rowsOf(db: Db, holders: Holder[]): Promise<Map<string, Claim>> {
   const claims =
     holders.length > 0
       ? [...(await lastEndedClaimsOf(db, holders)), ...(await liveClaimsOf(db, holders))]

@@ -6,6 +6,7 @@ import { groupBy } from '../../core/collections.ts';
 import { type Drop, repricingsOf, type Snapshot, stateOf, withoutQueue } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Admission } from '../admission/admission.ts';
+import { isVouchedFor } from '../admission/policy.ts';
 import type { Engine } from '../engine.ts';
 import type { GateAnswer } from '../gate/gate.ts';
 import { isOutage } from '../outages.ts';
@@ -86,17 +87,20 @@ export class Claims {
   /** The verify code that ends this buyer's path, and when it expires. */
   async issueCode(
     snapshot: Snapshot,
-    userId: string,
+    { userId, audiences }: Buyer,
     { altcha, priceMinor, currency }: PathInput,
   ): Promise<{ code: string; expiresAt: number } | Refusal> {
-    const refusal = await this.#admission.check(
-      snapshot,
-      { userId, step: 'path', priceMinor, currency },
-      altcha,
-    );
-    if (refusal) return refusal;
     const { drop } = snapshot;
-    const now = Date.now();
+    const applicant = { userId, audiences, step: 'path', priceMinor, currency } as const;
+    const refusal = await this.#admission.check(snapshot, applicant, altcha);
+    // A second tap on an envelope shows the share again, also once the first has emptied it.
+    if (
+      refusal &&
+      !(drop.kind === 'envelope' && holdsSomething(await this.#reads.add({ dropId: drop.id, userId })))
+    )
+      return refusal;
+    // On the one clock, since a queue tells its latecomers by their tickets' ids.
+    const now = this.#engine.shop.now();
     return {
       code: this.#codes.issue(drop.id, userId, now, repricingsOf(drop)),
       expiresAt: now + PATH_LIFETIME_MS,
@@ -106,24 +110,27 @@ export class Claims {
   /** Safe to repeat: a buyer who holds a ticket or a live row gets that one. */
   async claim(
     snapshot: Snapshot,
-    { userId, name }: Buyer,
+    { userId, name, audiences }: Buyer,
     code: string,
     quantity: number,
     waitMs: number,
   ): Promise<Result | Refusal> {
     const { drop } = snapshot;
-    const pass = this.#codes.check(code, drop.id, userId, Date.now());
+    const now = this.#engine.shop.now();
+    const pass = this.#codes.check(code, drop.id, userId, now);
     if (!pass) return new Refusal('bad_path');
     const { id, repricings } = pass;
     const refusal = await this.#admission.check(snapshot, {
       userId,
+      audiences,
       step: 'buy',
       quantity,
       repricings,
     });
     if (refusal?.code === 'invalid') return refusal;
 
-    const request = { id, dropId: drop.id, userId, name, quantity, drop, confirm: waitMs === 0 };
+    const vouched = isVouchedFor(drop, { audiences }, now);
+    const request = { id, dropId: drop.id, userId, name, quantity, vouched, drop, confirm: waitMs === 0 };
     let answer = await (refusal ? this.#reads.add(request) : this.#admissions.add(request));
     if (refusal && !holdsSomething(answer)) return refusal;
     if (isUnavailable(answer)) answer = await this.#retry(() => this.#admissions.add(request));

@@ -1,6 +1,7 @@
 import type { Result } from '../../core/api/claims.ts';
-import type { Claim } from '../../core/claim.ts';
+import type { Claim, PlaceClaim } from '../../core/claim.ts';
 import type { Drop, SaleDrop } from '../../core/drop.ts';
+import { isQueue, isRaffle, isResting } from '../../core/line.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { GateAnswer } from '../gate/gate.ts';
 import type { ShopState } from '../ledger/shop.ts';
@@ -15,7 +16,7 @@ export function resultOf(shop: ShopState, drop: Drop, answer: GateAnswer): Resul
     case 'row':
       return resultOfClaim(shop, drop, answer.claim);
     case 'in_line':
-      return { status: 'waiting', position: answer.position };
+      return resultOfPlace(drop as SaleDrop, answer.claim, answer.position);
     case 'none':
       return { status: 'none' };
     case 'refused':
@@ -23,15 +24,23 @@ export function resultOf(shop: ShopState, drop: Drop, answer: GateAnswer): Resul
   }
 }
 
+/** How many are ahead is for the gate to count, so a row that was read without it has no `position`. */
+function resultOfPlace(sale: SaleDrop, place: PlaceClaim, position?: number): Result | Refusal {
+  if (isResting(sale)) return { status: 'rejected', reason: 'sold_out' };
+  if (position === undefined) return new Refusal('unavailable');
+  if (isQueue(sale)) return { status: 'waiting', position, number: place.position };
+  return isRaffle(sale) ? { status: 'waiting', position, lost: true } : { status: 'waiting', position };
+}
+
 function resultOfClaim(shop: ShopState, drop: Drop, claim: Claim): Result | Refusal {
   switch (claim.status) {
     case 'claimed':
       return { status: 'claimed', share: { id: claim.id, amountMinor: claim.amountMinor } };
     case 'entered':
-      return { status: 'entered' };
+      // A latecomer is in no draw, and gets a place as soon as it is over.
+      return claim.chances === 0 ? { status: 'queued', ticketId: claim.id } : { status: 'entered' };
     case 'waiting':
-      // How many are ahead is for the gate to count, which answers `in_line` when it can.
-      return new Refusal('unavailable');
+      return resultOfPlace(drop as SaleDrop, claim);
     case 'left':
       return { status: 'none' };
     case 'rejected':

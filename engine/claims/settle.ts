@@ -1,4 +1,4 @@
-import { type Claim, holderKey, holdsUnits, isLive, type Rejection, type Ticket } from '../../core/claim.ts';
+import { type Claim, holderKey, isLive, type Rejection, type Ticket } from '../../core/claim.ts';
 import { chunks, groupBy } from '../../core/collections.ts';
 import type { Drop } from '../../core/drop.ts';
 import type { RefusalCode } from '../../core/refusal.ts';
@@ -40,19 +40,21 @@ async function settle(book: Book, portions: Portion[], attempt: number): Promise
   const holders = new Set(stored.filter(isLive).map(holderKey));
   const wishes = portions.flatMap(({ dropId, tickets }) => {
     const drop = book.drops.get(dropId);
-    return drop && needsBuyerFacts(drop) ? tickets.map(({ userId }) => ({ drop, userId })) : [];
+    return drop && needsBuyerFacts(drop, 'settle', book.now)
+      ? tickets.map(({ userId }) => ({ drop, userId }))
+      : [];
   });
-  const known = await BuyerFacts.read(book.trx, book.groups, wishes);
+  const known = await BuyerFacts.read(book, wishes);
 
   function claimFor(drop: Drop, ticket: Ticket): Claim {
-    const { userId, quantity } = ticket;
+    const { userId, quantity, vouched } = ticket;
     const holder = holderKey(ticket);
-    const facts = { holdsClaim: holders.has(holder), ...known.about(drop, userId) };
-    const refusal = decide(drop, { userId, step: 'settle', quantity }, facts, book.now);
+    const facts = Object.assign(known.about(drop, userId), { holdsClaim: holders.has(holder) });
+    const refusal = decide(drop, { userId, step: 'settle', quantity, vouched }, facts, book.now);
     if (refusal) return book.saveClaim(drop, rejectionOf(ticket, refusal.code, book.now));
     const claim = rulesOf(drop).accept(book, drop, ticket);
     holders.add(holder);
-    if (holdsUnits(claim)) known.addHolding(drop, userId);
+    known.addHolding(drop, claim);
     return claim;
   }
 

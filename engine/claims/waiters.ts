@@ -51,8 +51,8 @@ export class Waiters {
     for (const record of records) {
       for (const waiter of this.#byTicket.get(idOf(record)) ?? []) {
         const claim = decodeRow(record, waiter);
-        // A rejected ticket's buyer may hold another that won, which only the gate knows.
-        if (isLive(claim)) this.#answer(waiter, { is: 'row', claim });
+        // Only the gate knows a place in line, and whether a rejected ticket's buyer holds another that won.
+        if (isLive(claim) && claim.status !== 'waiting') this.#answer(waiter, { is: 'row', claim });
         else void this.#look(waiter);
       }
     }

@@ -1,35 +1,37 @@
 // What lets a buyer, and the audit, check a draw.
-import { Draw } from '../../core/api/sales.ts';
+import type { Draw } from '../../core/api/sales.ts';
 import type { SaleDrop } from '../../core/drop.ts';
+import { hasDraw, isDrawn } from '../../core/line.ts';
 import { noSuch, type Refusal } from '../../core/refusal.ts';
-import { entryIdOf } from '../../db/claims.ts';
 import type { Db } from '../../db/connect.ts';
+import { drawnEntries } from '../../db/entries.ts';
 import type { Engine } from '../engine.ts';
-import { isDrawn, isRaffle, readEntries } from './raffle.ts';
 import { commitmentOf, entriesHashOf, rank } from './rank.ts';
 
-/** The commitment from the start, and after the draw all that is needed to recompute it. */
-export async function proofOf({ db }: Engine, sale: SaleDrop): Promise<Draw | Refusal> {
-  if (!isRaffle(sale)) return noSuch('raffle');
-  const { seed } = sale.terms;
+/** The commitment from the start, and after the draw the seed. */
+export function summaryOf(sale: SaleDrop): Draw | Refusal {
+  if (!hasDraw(sale)) return noSuch('draw');
+  const { seed, draw } = sale.terms;
   const commitment = commitmentOf(seed);
-  if (!isDrawn(sale)) return { commitment };
-  const { sorted, served } = await readEntries(db, sale);
-  return { commitment, seed, entriesHash: await entriesHashOf(sorted), entries: served };
+  return isDrawn(sale) ? { commitment, seed, entriesHash: draw?.entriesHash } : { commitment };
 }
 
-export async function entryOf(
-  { db }: Engine,
-  sale: SaleDrop,
-  userId: string,
-): Promise<{ ticketId: string } | Refusal> {
-  const ticketId = isRaffle(sale) && (await entryIdOf(db, { dropId: sale.id, userId }));
-  return ticketId ? { ticketId } : noSuch('entry');
+/** All that is needed to recompute a sale that is drawn. */
+export async function proofOf({ db }: Engine, sale: SaleDrop): Promise<Draw> {
+  const entries = await drawnEntries(db, sale);
+  return {
+    ...(summaryOf(sale) as Draw),
+    entriesHash: sale.terms.draw?.entriesHash ?? (await entriesHashOf(entries)),
+    entries: entries.ranked,
+    chances: sale.terms.rewardLosses ? entries.ranked.map((id) => entries.chances.get(id) ?? 1) : undefined,
+  };
 }
 
-/** Whether the entries were served in the order that the seed gives. True of anything that is not drawn. */
+/** Whether the entries were ranked in the order that the seed gives. True of anything that is not drawn. */
 export async function isFairlyDrawn(db: Db, sale: SaleDrop): Promise<boolean> {
   if (!isDrawn(sale)) return true;
-  const { sorted, served } = await readEntries(db, sale);
-  return (await rank(sale.terms.seed, sorted)).every((id, index) => id === served[index]);
+  const entries = await drawnEntries(db, sale);
+  const { ranked, entriesHash } = await rank(sale.terms.seed, entries);
+  const isAsPublished = entriesHash === (sale.terms.draw?.entriesHash ?? entriesHash);
+  return isAsPublished && ranked.every((id, index) => id === entries.ranked[index]);
 }

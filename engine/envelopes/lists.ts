@@ -1,5 +1,6 @@
 import type { AdminEnvelope, AdminShare, MyEnvelope, Share } from '../../core/api/envelopes.ts';
 import type { Page } from '../../core/api/fields.ts';
+import type { Buyer } from '../../core/claim.ts';
 import { type EnvelopeDrop, withoutKind, withoutQueue } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { listShares, liveClaimsOf } from '../../db/claims.ts';
@@ -52,13 +53,13 @@ export async function sharesOf({ db }: Engine, envelope: EnvelopeDrop, after = 0
 export async function sharesSeenBy(
   engine: Engine,
   members: Members,
-  userId: string,
+  buyer: Buyer,
   envelope: EnvelopeDrop,
   after = 0,
 ): Promise<Page<Share> | Refusal> {
   const campaign = envelope.groupId && (await publicCampaign(engine, withoutKind(envelope.groupId)));
   if (campaign instanceof Refusal) return campaign;
-  if (campaign && !(await members.isEnrolled(campaign, userId))) return new Refusal('not_enrolled');
+  if (campaign && !(await members.isEnrolled(campaign, buyer))) return new Refusal('not_enrolled');
   const { items, next } = await engine.reads.get(`shares ${envelope.id} ${envelope.version} ${after}`, () =>
     sharesOf(engine, envelope, after),
   );
@@ -66,7 +67,7 @@ export async function sharesSeenBy(
     items: items.map(({ name, amountMinor, luckiest, ...share }) => ({
       name,
       amountMinor,
-      mine: share.userId === userId,
+      mine: share.userId === buyer.userId,
       luckiest,
     })),
     next,

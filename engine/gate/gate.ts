@@ -1,6 +1,7 @@
-import type { Claim, Holder, Ticket } from '../../core/claim.ts';
+import type { Claim, Holder, PlaceClaim, Ticket } from '../../core/claim.ts';
 import { chunks } from '../../core/collections.ts';
 import {
+  admitsFrom,
   type Drop,
   isRehearsal,
   repricingsOf,
@@ -56,15 +57,18 @@ export type GateState = {
 export type GateAnswer =
   | { is: 'admitted' | 'pending'; ticketId: string }
   | { is: 'row'; claim: Claim }
-  | { is: 'in_line'; position: number }
+  | { is: 'in_line'; position: number; claim: PlaceClaim }
   | { is: 'none' }
   | { is: 'refused'; code: RefusalCode };
 
 type Reply = string | number;
 type PeekReply = [number, number | null, number, number, number, number, number, string | null];
 
-function decode(reply: Reply, holder: Holder): GateAnswer {
-  if (typeof reply === 'number') return { is: 'in_line', position: reply };
+type Found = string | [position: number, row: string];
+
+function decode(reply: Found, holder: Holder): GateAnswer {
+  if (typeof reply !== 'string')
+    return { is: 'in_line', position: reply[0], claim: decodeRow(reply[1], holder) as PlaceClaim };
   if (isPending(reply)) return { is: 'pending', ticketId: idOf(reply) };
   if (isRow(reply)) return { is: 'row', claim: decodeRow(reply, holder) };
   return reply === 'none' ? { is: 'none' } : { is: 'refused', code: reply as RefusalCode };
@@ -87,7 +91,7 @@ export class Gate {
   readonly #namespace: string;
   readonly #finishedKey: string;
   readonly #admit: Script<Reply[] | null>;
-  readonly #read: Script<Reply[] | null>;
+  readonly #read: Script<(Found | number)[] | null>;
   readonly #peek: Script<PeekReply>;
   readonly #begin: Script<number>;
   readonly #apply: Script<number>;
@@ -124,7 +128,7 @@ export class Gate {
     const replies = await this.#admit(this.#keys(drop.id), args);
     if (!replies) return undefined;
     const answers = tickets.map((ticket, index): GateAnswer => {
-      const reply = replies[index] as Reply;
+      const reply = replies[index] as string;
       return reply === 'admitted' ? { is: reply, ticketId: ticket.id } : decode(reply, ticket);
     });
     return { answers, left: replies.at(-1) as number };
@@ -137,7 +141,7 @@ export class Gate {
   ): Promise<{ answers: GateAnswer[]; version: number } | undefined> {
     const replies = await this.#read(this.#keys(dropId), userIds);
     if (!replies) return undefined;
-    const answers = userIds.map((userId, index) => decode(replies[index] as Reply, { dropId, userId }));
+    const answers = userIds.map((userId, index) => decode(replies[index] as Found, { dropId, userId }));
     return { answers, version: replies.at(-1) as number };
   }
 
@@ -210,7 +214,7 @@ export class Gate {
     chunks: AsyncIterable<Claim[]>,
   ): Promise<boolean> {
     const builder = crypto.randomUUID();
-    const afresh = from === 0 ? [drop.startsAt <= Date.now() ? HOLD_MS : 0] : [];
+    const afresh = from === 0 ? [admitsFrom(drop) <= Date.now() ? HOLD_MS : 0] : [];
     if (!(await this.#begin(this.#keys(drop.id), [builder, BUILD_LEASE_MS, seen ?? '', ...afresh])))
       return false;
     for await (const rows of chunks) {

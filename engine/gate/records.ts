@@ -15,12 +15,15 @@ export const idOf = (record: string): string => record.slice(1, ID_LENGTH + 1);
 export const isPending = (record: string): boolean => record[0] === PENDING;
 export const isRow = (record: string): boolean => [LIVE, IN_LINE, OVER].includes(record[0] as string);
 
-export const encodeTicket = (ticket: Ticket, units: number, now: number): string =>
-  PENDING + ticket.id + JSON.stringify([units, ticket.quantity, now, ticket.name]);
+export function encodeTicket({ id, quantity, name, vouched }: Ticket, units: number, now: number): string {
+  const fields = [units, quantity, now, name];
+  if (vouched) fields.push(1);
+  return PENDING + id + JSON.stringify(fields);
+}
 
 export function decodeTicket(record: string, holder: Holder): PendingTicket {
-  const [, quantity, admittedAt, name] = JSON.parse(record.slice(ID_LENGTH + 1));
-  return { id: idOf(record), ...holder, name, quantity, admittedAt };
+  const [, quantity, admittedAt, name, vouched] = JSON.parse(record.slice(ID_LENGTH + 1));
+  return { id: idOf(record), ...holder, name, quantity, admittedAt, vouched: vouched === 1 };
 }
 
 export function encodeRow(claim: Claim): string {
@@ -39,13 +42,11 @@ export function encodeRow(claim: Claim): string {
     row.reference,
   ];
   // Few rows have any of these, and a gate may hold a million rows.
-  if (
-    row.chargedMinor !== null ||
-    row.refundDueMinor + row.refundDoneMinor + row.extensions > 0 ||
-    row.minQuantity > 1
-  ) {
+  const hasTurn = row.chances !== 1 || row.vouched + row.waited > 0;
+  const hasMoney = row.chargedMinor !== null || row.refundDueMinor + row.refundDoneMinor > 0;
+  if (hasTurn || hasMoney || row.extensions > 0 || row.minQuantity > 1)
     fields.push(row.chargedMinor, row.refundDueMinor, row.refundDoneMinor, row.extensions, row.minQuantity);
-  }
+  if (hasTurn) fields.push(row.chances, row.vouched, row.waited);
   return mark + claim.id + JSON.stringify(fields);
 }
 
@@ -67,6 +68,9 @@ export function decodeRow(record: string, { dropId, userId }: Holder): Claim {
     refundDoneMinor = 0,
     extensions = 0,
     minQuantity = 1,
+    chances = 1,
+    vouched = 0,
+    waited = 0,
   ] = JSON.parse(record.slice(ID_LENGTH + 1));
   const id = idOf(record);
   return toClaim({
@@ -86,6 +90,9 @@ export function decodeRow(record: string, { dropId, userId }: Holder): Claim {
     refundDueMinor,
     refundDoneMinor,
     minQuantity,
+    chances,
+    vouched,
+    waited,
     paidAt,
     reference,
     version,

@@ -1,5 +1,13 @@
 // How the gate's scripts are loaded, and how they are told of a drop.
-import { type Drop, hasWorkDue, isPaused, opensAt, repricingsOf, waitingIn } from '../../core/drop.ts';
+import {
+  admitsFrom,
+  type Drop,
+  hasWorkDue,
+  isPaused,
+  repricingsOf,
+  reservesUnits,
+  waitingIn,
+} from '../../core/drop.ts';
 import { lastStampOf } from '../../core/stamps.ts';
 import { defineScript, luaIn, type Script } from '../redis/calls.ts';
 import type { RedisClient } from '../redis/connect.ts';
@@ -10,10 +18,10 @@ export function fieldsOf(drop: Drop): string[] {
     version: drop.version,
     stamp: lastStampOf(drop),
     repricings: repricingsOf(drop),
-    lineFirst: Number(hasWorkDue(drop)),
+    lineFirst: Number(reservesUnits(drop) && hasWorkDue(drop)),
     remaining: drop.remaining,
     waiting: waitingIn(drop),
-    opensAt: opensAt(drop),
+    opensAt: admitsFrom(drop),
     endsAt: drop.endsAt,
     paused: Number(isPaused(drop)),
     rate: (drop.kind === 'sale' && drop.terms.admitPerSecond) || '',

@@ -36,7 +36,13 @@ function addToTotals(drop: Drop, claim: Claim, sign: 1 | -1): void {
     if (claim.status === 'claimed') drop.counts.claimedMinor += sign * claim.amountMinor;
   } else if (claim.status === 'unpaid') drop.counts.unpaidUnits += units;
   else if (claim.status === 'paid') drop.counts.paidUnits += units;
-  else if (claim.status === 'waiting') drop.counts.waiting += sign;
+  else if (claim.status === 'waiting') {
+    drop.counts.waiting += sign;
+    drop.counts.wantedUnits += units;
+  } else if (claim.status === 'entered') {
+    drop.counts.entered += sign;
+    if ((claim.chances ?? 1) !== 1) drop.counts.unevenSince ||= claim.version;
+  }
 }
 
 /**
@@ -104,11 +110,11 @@ export class Book {
   }
 
   /**
-   * An event for the shop. `data` is called only if the shop takes events. One that makes the shop hand over goods or
+   * An event for the shop. `data` is called only if the shop takes such events. One that makes the shop hand over goods or
    * money names its `fact`, which gives it the same id if it is made again after the ledger has lost it.
    */
   addEvent(drop: Drop, type: EventType, data: () => object, fact?: { id: string; at: number }): void {
-    if (!this.shop.sendsEvents || isRehearsal(drop)) return;
+    if (!this.shop.takes(type) || isRehearsal(drop)) return;
     const body = JSON.stringify({ type, timestamp: iso(this.now), data: data() });
     this.#events.push({
       id: fact ? derivedId(fact.at, `${type} ${fact.id}`) : newId(this.now),

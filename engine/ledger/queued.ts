@@ -1,5 +1,5 @@
 // What a gate has admitted beyond what the ledger knows.
-import { type Drop, type Snapshot, withoutQueue } from '../../core/drop.ts';
+import { admitsFrom, type Drop, type Snapshot, withoutQueue } from '../../core/drop.ts';
 import { hasGate, takesTickets } from '../../core/phases.ts';
 import type { Gate } from '../gate/gate.ts';
 import { ifAnsweredIn } from '../outages.ts';
@@ -43,7 +43,7 @@ export async function withholding<Of extends Drop>(
   const answers = Promise.all([gate.withhold(drop.id, version, units, forMs), readQueue(gate, drop)]);
   const [, queue] = (await ifAnsweredIn(PATIENCE_MS, answers)) ?? [];
   if (queue && !queue.held) return queue;
-  return book.now < drop.startsAt ? withoutQueue(drop) : undefined;
+  return book.now < admitsFrom(drop) ? withoutQueue(drop) : undefined;
 }
 
 /** For a transaction that changes nothing after all. If this is lost, the gate stops by itself a little later. */

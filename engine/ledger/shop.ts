@@ -1,3 +1,4 @@
+import { type EventType, isEventLike } from '../../core/api/operations.ts';
 import { type EngineSettings, OFF } from '../../core/settings.ts';
 import type { Db } from '../../db/connect.ts';
 import {
@@ -8,12 +9,16 @@ import {
   type ShopLinks,
   type ShopRow,
 } from '../../db/shop.ts';
+import { Blocklist } from './blocklist.ts';
 
 export const BEAT_MS = 500;
 /** Servers beat three times as often, so a longer silence means that none could take the shop's notices. */
 const SILENCE_MS = 1500;
 const RECENT_MS = 250;
 export const GRACE_MS = { least: 5000, most: 300_000 };
+
+/** One draw can make a million of the other types. */
+const DEFAULT_EVENT_TYPES = 'order.*,payment.*,envelope.*';
 
 /** How long the shop's retries are waited for. One that backs off by doubling comes within the outage's own length. */
 export const graceAfter = (outageMs: number): number =>
@@ -23,8 +28,14 @@ export const graceAfter = (outageMs: number): number =>
 export class ShopState {
   readonly #row: ShopRow;
 
-  constructor(row: ShopRow) {
+  readonly #blocklist: Blocklist;
+  readonly #eventPatterns: string[];
+
+  constructor(row: ShopRow, blocklist: Blocklist) {
     this.#row = row;
+    this.#blocklist = blocklist;
+    // Until a worker has said that there is no webhook, events are kept for one that may yet start.
+    this.#eventPatterns = row.sendsEvents === false ? [] : (row.eventTypes ?? DEFAULT_EVENT_TYPES).split(',');
   }
 
   /** MySQL's clock. Deadlines go by it, so no process's own can move them. */
@@ -32,9 +43,16 @@ export class ShopState {
     return this.#row.now;
   }
 
-  /** Until a worker has said that there is no webhook, events are kept for one that may yet start. */
-  get sendsEvents(): boolean {
-    return this.#row.sendsEvents !== false;
+  takes(type: EventType): boolean {
+    return this.#eventPatterns.some((pattern) => isEventLike(type, pattern));
+  }
+
+  get hasHadBlocks(): boolean {
+    return this.#row.blocksVersion > 0;
+  }
+
+  isBlocked(userId: string): boolean {
+    return this.#blocklist.has(userId);
   }
 
   get hasCheckout(): boolean {
@@ -73,6 +91,7 @@ export class Shop {
   state: ShopState;
   readonly #db: Db;
   readonly #own: Partial<ShopLinks>;
+  readonly #blocklist = new Blocklist();
   #hasDeclared = false;
   #clockOffsetMs = 0;
   /** Its times are on the clock of `performance.now()`. */
@@ -80,17 +99,24 @@ export class Shop {
 
   constructor(
     db: Db,
-    { SECKILL_CHECKOUT_URL: checkoutUrl, SECKILL_WEBHOOK_URL: webhookUrl }: EngineSettings,
+    {
+      SECKILL_CHECKOUT_URL: checkoutUrl,
+      SECKILL_WEBHOOK_URL: webhookUrl,
+      SECKILL_WEBHOOK_EVENTS: eventTypes,
+    }: EngineSettings,
   ) {
     this.#db = db;
     this.#own = {
       ...(checkoutUrl && { checkoutUrl: checkoutUrl === OFF ? null : checkoutUrl }),
       ...(webhookUrl && { sendsEvents: webhookUrl !== OFF }),
+      ...(eventTypes && { eventTypes: eventTypes.join() }),
     };
     this.state = this.#stateOf({
       now: Date.now(),
       checkoutUrl: null,
       sendsEvents: null,
+      eventTypes: null,
+      blocksVersion: 0,
       servedAt: null,
       graceUntil: null,
     });
@@ -132,14 +158,16 @@ export class Shop {
   async #readRow(db: Db): Promise<ShopRow> {
     const [askedAt, askedTick] = [Date.now(), performance.now()];
     const row = await readShop(db);
-    this.#last = { row, askedAt: askedTick, answeredAt: performance.now() };
+    const answeredAt = performance.now();
     // Any time between the question and the answer fits a clock that is right.
     this.#clockOffsetMs = Math.min(row.now - askedAt, 0) + Math.max(row.now - Date.now(), 0);
+    await this.#blocklist.catchUp(db, row.blocksVersion);
+    this.#last = { row, askedAt: askedTick, answeredAt };
     this.state = this.#stateOf(row);
     return row;
   }
 
   #stateOf(row: ShopRow): ShopState {
-    return new ShopState({ ...row, ...this.#own });
+    return new ShopState({ ...row, ...this.#own }, this.#blocklist);
   }
 }

@@ -1,29 +1,56 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JoinInput } from '../../core/api/claims.ts';
 import { Batcher } from '../../core/batcher.ts';
-import { type Buyer, type Claim, holderKey, isLive } from '../../core/claim.ts';
+import {
+  awaitsTurn,
+  type Buyer,
+  type Claim,
+  type EntryClaim,
+  type Holder,
+  holderKey,
+  isLive,
+  type PlaceClaim,
+  type Withdrawal,
+} from '../../core/claim.ts';
 import { available, reservesUnits, type SaleDrop, type Snapshot } from '../../core/drop.ts';
 import { newId } from '../../core/ids.ts';
-import { noSuch, Refusal } from '../../core/refusal.ts';
+import { noSuch, Refusal, refuse } from '../../core/refusal.ts';
 import { lastEndedClaimsOf, liveClaimsOf } from '../../db/claims.ts';
 import type { Admission } from '../admission/admission.ts';
-import { type Applicant, decide } from '../admission/policy.ts';
+import { type Applicant, decide, isVouchedFor } from '../admission/policy.ts';
+import { isBeingRanked } from '../draws/entering.ts';
 import type { Engine } from '../engine.ts';
 import type { Book } from '../ledger/book.ts';
 import { Lanes } from '../ledger/lanes.ts';
-import { factsAbout } from './line.ts';
+import { factsAbout, turnAway } from './line.ts';
 
 /** How often, and how far apart, a buyer tries again while the last units are still in the queue. */
 const JOIN_ATTEMPTS = 10;
 const JOIN_PAUSE_MS = 100;
 
-type Move = Buyer & { dropId: string } & (
-    | { type: 'join'; wish: Applicant & { quantity: number; minQuantity: number } }
+type Move = Holder &
+  (
+    | { type: 'join'; name: string | null; wish: Applicant & { quantity: number; minQuantity: number } }
     | { type: 'leave' }
+    | { type: 'remove'; operator: string }
   );
 
 const byHolder = (claims: Claim[]): Map<string, Claim> =>
   new Map(claims.map((claim) => [holderKey(claim), claim]));
+
+/** Gives up a place or an entry, for its buyer or for an operator. */
+function giveUp(
+  book: Book,
+  sale: SaleDrop,
+  claim: EntryClaim | PlaceClaim,
+  operator?: string,
+): Claim | Refusal {
+  if (isBeingRanked(sale, claim)) return refuse('conflict', null, 'being_drawn');
+  if (!operator) return book.saveClaim<Withdrawal>(sale, { position: null, ...claim, status: 'left' }, claim);
+  const fields = { entrant: { from: claim.userId, to: null } };
+  book.addHistory({ operator, action: 'remove_entry', subject: sale.id, fields });
+  return turnAway(book, sale, claim, 'removed');
+}
 
 async function applyMoves(book: Book, moves: Move[]): Promise<(Refusal | undefined)[]> {
   const joins = moves.filter(({ type, dropId }) => type === 'join' && book.drops.has(dropId));
@@ -32,14 +59,16 @@ async function applyMoves(book: Book, moves: Move[]): Promise<(Refusal | undefin
   const known = await factsAbout(book, joins);
 
   return moves.map((move) => {
-    const { dropId, userId, name } = move;
-    const sale = book.drops.get(dropId);
+    const { dropId, userId } = move;
+    const sale = book.drops.get(dropId) as SaleDrop | undefined;
     if (!sale || sale.phase === 'deleted') return noSuch('sale');
     const key = holderKey(move);
     const last = claims.get(key);
-    if (move.type === 'leave') {
-      if (last?.status === 'waiting')
-        claims.set(key, book.saveClaim(sale, { ...last, status: 'left' }, last));
+    if (move.type !== 'join') {
+      if (!last || !awaitsTurn(last)) return undefined;
+      const ended = giveUp(book, sale, last, move.type === 'remove' ? move.operator : undefined);
+      if (ended instanceof Refusal) return ended;
+      claims.set(key, ended);
       return undefined;
     }
     if (last && isLive(last)) return undefined;
@@ -52,7 +81,8 @@ async function applyMoves(book: Book, moves: Move[]): Promise<(Refusal | undefin
       id: before?.id ?? newId(book.now),
       dropId,
       userId,
-      name,
+      name: move.name,
+      vouched: isVouchedFor(sale, move.wish, book.now),
       quantity,
       minQuantity,
       createdAt: book.now,
@@ -65,7 +95,7 @@ async function applyMoves(book: Book, moves: Move[]): Promise<(Refusal | undefin
   });
 }
 
-/** Joining and leaving a sold-out sale's line. Both are safe to repeat. */
+/** Joining a sold-out sale's line, and leaving any line or draw. All of it is safe to repeat. */
 export class Waitlist {
   readonly #engine: Engine;
   readonly #admission: Admission;
@@ -80,10 +110,16 @@ export class Waitlist {
 
   async join(
     sale: Snapshot<SaleDrop>,
-    { userId, name }: Buyer,
+    { userId, name, audiences }: Buyer,
     { altcha, acceptFewer, ...asked }: JoinInput,
   ): Promise<Refusal | undefined> {
-    const wish = { ...asked, userId, step: 'join', minQuantity: acceptFewer ? 1 : asked.quantity } as const;
+    const wish = {
+      ...asked,
+      userId,
+      audiences,
+      step: 'join',
+      minQuantity: acceptFewer ? 1 : asked.quantity,
+    } as const;
     const early = await this.#admission.check(sale, wish, altcha);
     if (early) return early;
     for (let attempt = 0; attempt < JOIN_ATTEMPTS; attempt++) {
@@ -98,7 +134,11 @@ export class Waitlist {
     return new Refusal('unavailable');
   }
 
-  leave(sale: SaleDrop, { userId, name }: Buyer): Promise<Refusal | undefined> {
-    return this.#moves.add({ userId, name, dropId: sale.id, type: 'leave' });
+  leave(sale: SaleDrop, userId: string): Promise<Refusal | undefined> {
+    return this.#moves.add({ userId, dropId: sale.id, type: 'leave' });
+  }
+
+  remove(sale: SaleDrop, userId: string, operator: string): Promise<Refusal | undefined> {
+    return this.#moves.add({ userId, dropId: sale.id, type: 'remove', operator });
   }
 }

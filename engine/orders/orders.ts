@@ -1,11 +1,17 @@
 // What an order is, and how it moves on.
 import type { Order } from '../../core/api/orders.ts';
-import type { Claim, OrderClaim, Ticket } from '../../core/claim.ts';
+import type { EntryClaim, OrderClaim, PlaceClaim, Ticket } from '../../core/claim.ts';
 import { payWindowOf, type SaleDrop, withoutKind } from '../../core/drop.ts';
+import { countTowardPace, hasDraw } from '../../core/line.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
 import type { Book } from '../ledger/book.ts';
 import type { ShopState } from '../ledger/shop.ts';
 import { refundView } from '../payments/refunds.ts';
+
+function sourceOf(sale: SaleDrop, { position, waited }: OrderClaim): Order['source'] {
+  if (position === null) return 'buy';
+  return waited || !hasDraw(sale) ? 'line' : 'draw';
+}
 
 /** As the shop sees it. A buyer's view is this without `metadata`. */
 export function orderView(shop: ShopState, sale: SaleDrop, order: OrderClaim): Order {
@@ -17,6 +23,7 @@ export function orderView(shop: ShopState, sale: SaleDrop, order: OrderClaim): O
     amountMinor: order.amountMinor,
     currency: sale.terms.currency,
     status: order.status,
+    source: sourceOf(sale, order),
     version: order.version,
     createdAt: iso(order.createdAt),
     sku: sale.terms.sku ?? undefined,
@@ -44,12 +51,12 @@ export function tellOfOrder(
   book.addEvent(sale, `order.${what}`, () => orderView(book.shop, sale, order), at ? { id, at } : undefined);
 }
 
-/** Makes an order with a fresh payment window. Someone whose turn has come brings their position, and their claim if it is stored. */
+/** Makes an order with a fresh payment window. Someone whose turn has come brings their position and their claim. */
 export function placeOrder(
   book: Book,
   sale: SaleDrop,
-  { id, dropId, userId, name, quantity }: Ticket,
-  turn?: { position: number; before: Claim | undefined },
+  { id, dropId, userId, name, quantity, vouched }: Ticket,
+  turn?: { position: number; before: EntryClaim | PlaceClaim },
 ): OrderClaim {
   const { priceMinor } = sale.terms;
   const payWithinSeconds = payWindowOf(sale, book.shop.hasCheckout);
@@ -72,12 +79,16 @@ export function placeOrder(
       metadata: null,
       refundDueMinor: 0,
       refundDoneMinor: 0,
+      vouched,
+      chances: turn?.before.chances,
+      waited: turn?.before.status === 'waiting' || turn?.before.chances === 0,
       position: turn?.position ?? null,
       createdAt: book.now,
     },
     turn?.before,
   );
   if (payBy !== null) sale.payDueAt = Math.min(sale.payDueAt ?? Infinity, payBy);
+  countTowardPace(sale, book.now);
   tellOfOrder(book, sale, order, 'created');
   return order;
 }

@@ -41,8 +41,7 @@ export async function prepareRevivals(gate: Gate, book: Book, notices: Notice[])
   const saleOf = ({ dropId }: OrderClaim): SaleDrop => book.drops.get(dropId) as SaleDrop;
   const holders = new Set((await liveClaimsOf(book.trx, orders)).map(holderKey));
   const known = await BuyerFacts.read(
-    book.trx,
-    book.groups,
+    book,
     orders.map((order) => ({ drop: saleOf(order), userId: order.userId })),
   );
   const asked = [...groupBy(orders, saleOf)].map(async ([sale, own]) => {
@@ -68,7 +67,7 @@ export async function prepareRevivals(gate: Gate, book: Book, notices: Notice[])
     if (decide(sale, { userId, step: 'revive', quantity }, facts, book.now)) return false;
     freeBefore.set(sale.id, free - quantity);
     holders.add(holderKey(order));
-    known.addHolding(sale, userId);
+    known.addHolding(sale, { userId, status: 'paid' });
     book.countLetGo(sale, userId, -1);
     return true;
   };

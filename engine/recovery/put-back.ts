@@ -1,6 +1,14 @@
 // After a restore from a backup, or a failover to a replica that was behind, a gate knows of commits that the ledger
 // has lost. Buyers were told of those, so they are put back before anything else may change the drop.
-import { type Claim, holdsUnits, isLive, isOrder, type OrderClaim } from '../../core/claim.ts';
+import {
+  awaitsTurn,
+  type Claim,
+  holdsUnits,
+  isLive,
+  isOrder,
+  type OrderClaim,
+  type Withdrawal,
+} from '../../core/claim.ts';
 import { byId, chunks, groupBy } from '../../core/collections.ts';
 import { type Drop, type EnvelopeDrop, isRehearsal, noCounts, type SaleDrop } from '../../core/drop.ts';
 import { mayTransition } from '../../core/phases.ts';
@@ -44,6 +52,7 @@ function isFurther(known: Claim, stored: Claim | undefined): boolean {
   const differences = [
     a.position - b.position,
     stageOf(known) - stageOf(stored),
+    a.chances - b.chances,
     a.extensions - b.extensions,
     a.refundDoneMinor - b.refundDoneMinor,
     a.refundDueMinor - b.refundDueMinor,
@@ -90,6 +99,10 @@ async function putBackDrop(book: Book, known: Drop): Promise<Drop> {
   };
   Object.assign(drop, isLater && known, own, { stock, remaining: drop.remaining + stock - drop.stock });
   drop.counts.positions = Math.max(drop.counts.positions, known.counts.positions);
+  if (drop.kind === 'sale' && known.kind === 'sale') {
+    for (const cursor of ['serving', 'weighed'] as const)
+      drop.counts[cursor] = Math.max(drop.counts[cursor], known.counts[cursor]);
+  }
   if (drop.kind === 'sale' && drop.groupId) await saveSizeGroups(book.trx, [drop.groupId]);
   return drop;
 }
@@ -107,7 +120,8 @@ function tellAgain(book: Book, sale: SaleDrop, order: OrderClaim, stored: Claim 
 /** What a buyer held before a later claim must have ended. How a paid order did, only an operator can say. */
 function endEarlier(book: Book, drop: Drop, earlier: Claim): boolean {
   if (earlier.status === 'unpaid') moveOrder(book, drop as SaleDrop, earlier, { status: 'expired' });
-  else if (earlier.status === 'waiting') book.saveClaim(drop, { ...earlier, status: 'left' }, earlier);
+  else if (awaitsTurn(earlier))
+    book.saveClaim<Withdrawal>(drop, { position: null, ...earlier, status: 'left' }, earlier);
   else return false;
   return true;
 }

@@ -1,9 +1,9 @@
 import { hasWorkDue, type SaleDrop } from '../../core/drop.ts';
+import { isDrawn, ordersAllowed } from '../../core/line.ts';
 import { mayTransition } from '../../core/phases.ts';
 import type { Refusal } from '../../core/refusal.ts';
 import { firstInTurn } from '../../db/claims.ts';
 import { forgetLostClaims } from '../../db/lost.ts';
-import { isDrawn } from '../draws/raffle.ts';
 import type { Engine } from '../engine.ts';
 import type { Book } from '../ledger/book.ts';
 import { CLAIMS_PER_STEP, dismiss } from '../lines/line.ts';
@@ -61,5 +61,8 @@ export async function doDueWork(book: Book, items: { dropId: string }[]): Promis
     if (sale.terms.calledOff) await windDown(book, sale, Math.ceil(CLAIMS_PER_STEP / sales.length));
     else book.markChanged(sale);
   }
-  return items.map(() => sales.length > 0);
+  // A paced line is served a few times a second, and not with a transaction for each order.
+  return items.map(() =>
+    sales.some((sale) => sale.terms.calledOff || ordersAllowed(sale, book.now) > CLAIMS_PER_STEP),
+  );
 }

@@ -1,14 +1,15 @@
 import type { Change } from '../../core/api/operations.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
 import { changedFields } from '../../core/changes.ts';
-import { chunks } from '../../core/collections.ts';
+import { byId, chunks, unique } from '../../core/collections.ts';
 import { type SaleDrop, type Snapshot, withKind, withoutQueue } from '../../core/drop.ts';
 import type { Fault } from '../../core/fault.ts';
+import { hasDrawBegun, hasLine, isQueue, isResting } from '../../core/line.ts';
 import { mayTransition } from '../../core/phases.ts';
 import { Refusal, refuse } from '../../core/refusal.ts';
+import { readAudiences } from '../../db/audiences.ts';
 import { saveSizeGroups } from '../../db/groups.ts';
 import { forgetLostClaims } from '../../db/lost.ts';
-import { hasDrawBegun } from '../draws/raffle.ts';
 import { changeAlone, changeDrop } from '../drops.ts';
 import type { Engine } from '../engine.ts';
 import { ALL_UNITS } from '../gate/gate.ts';
@@ -21,8 +22,11 @@ import { inputOf, revised, saleTag, shownTermsOf, warningsFor } from './terms.ts
 const PLANS_PER_TURN = 200;
 /** Buyers have claimed on the strength of these. */
 const FIXED_BY_CLAIMS = ['priceMinor', 'currency', 'mode', 'startsAt', 'groupId', 'rehearsal'];
-/** Its seed is public by then, so a raffle is never drawn again. */
-const FIXED_BY_DRAW = ['mode', 'endsAt'];
+/** Its seed is public by then, so a sale is never drawn again. */
+const FIXED_BY_DRAW = {
+  raffle: ['mode', 'rewardLosses', 'endsAt'],
+  queue: ['mode', 'rewardLosses', 'startsAt'],
+};
 
 export type SaleEdit = {
   id: string;
@@ -45,12 +49,17 @@ function conflict(stored: Snapshot<SaleDrop>, { sale, fields }: Plan): Refusal |
   const minimum = drop.stock - drop.remaining + stored.queuedUnits;
   if (sale.stock < Math.min(minimum, drop.stock))
     return refuse('conflict', 'stock', 'below_taken', { minimum });
-  const claimed = hasClaims(stored) && FIXED_BY_CLAIMS.find((field) => field in fields);
+  // Those who have entered a queue lose nothing if it starts later.
+  const isPutOff = isQueue(drop) && sale.startsAt > drop.startsAt;
+  const claimed =
+    hasClaims(stored) &&
+    FIXED_BY_CLAIMS.find((field) => field in fields && !(field === 'startsAt' && isPutOff));
   if (claimed) return refuse('conflict', claimed, 'fixed_by_claims');
-  const drawn = hasDrawBegun(drop) && FIXED_BY_DRAW.find((field) => field in fields);
+  const drawn =
+    hasDrawBegun(drop) && FIXED_BY_DRAW[isQueue(drop) ? 'queue' : 'raffle'].find((field) => field in fields);
   if (drawn) return refuse('conflict', drawn, 'fixed_by_draw');
   const { waiting } = drop.counts;
-  return 'waitlist' in fields && !sale.terms.waitlist && waiting > 0
+  return 'waitlist' in fields && !hasLine(sale) && waiting > 0 && !isResting(drop)
     ? refuse('conflict', 'waitlist', 'people_wait', { waiting })
     : undefined;
 }
@@ -76,6 +85,24 @@ async function conflictWithQueue(
     ? withholding(gate, book, stored, units, WITHHOLD_MS.edit)
     : withQueue(gate, stored));
   return queue ? conflict(queue, planned) : queueUnknown();
+}
+
+/** A slip in an audience's id would shut everyone out. */
+async function withKnownAudiences(book: Book, plans: (Plan | Refusal)[]): Promise<(Plan | Refusal)[]> {
+  const namedBy = (planned: Plan | Refusal): { field: string; id: string }[] => {
+    if (planned instanceof Refusal) return [];
+    const { audience, earlyAccess } = planned.sale.terms;
+    return [
+      ...(audience ? [{ field: 'audience', id: audience }] : []),
+      ...earlyAccess.map((tier) => ({ field: 'earlyAccess', id: tier.audience })),
+    ].filter(({ field }) => field in planned.fields);
+  };
+  const ids = unique(plans.flatMap(namedBy).map(({ id }) => id));
+  const known = byId(ids.length > 0 ? await readAudiences(book.trx, ids) : []);
+  return plans.map((planned) => {
+    const unknown = namedBy(planned).find(({ id }) => !known.has(id));
+    return unknown ? refuse('invalid', unknown.field, 'no_such', { kind: 'audience' }) : planned;
+  });
 }
 
 function plan(book: Book, { id: publicId, precondition = {}, ...edit }: SaleEdit): Plan | Refusal {
@@ -141,7 +168,7 @@ export function saveSales(
     );
 
   async function work(book: Book): Promise<(SaleOutcome | Refusal)[]> {
-    const drafts = await inTurns(book, edits, (edit) => plan(book, edit));
+    const drafts = await withKnownAudiences(book, await inTurns(book, edits, (edit) => plan(book, edit)));
     const forReal = confirm(outcomesOf(drafts)) && drafts.every(isPlan) && !drafts.some(conflictWithLedger);
     const plans = await inTurns(
       book,

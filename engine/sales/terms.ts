@@ -16,11 +16,19 @@ import type { Book } from '../ledger/book.ts';
 import type { ShopState } from '../ledger/shop.ts';
 import { etagOf } from '../operators/edits.ts';
 
+export const earlyAccessOf = ({ terms }: SaleDrop): SaleInput['earlyAccess'] =>
+  terms.earlyAccess.map(({ audience, startsAt }) => ({ audience, startsAt: iso(startsAt) }));
+
 /** As a PUT would have it. A window that nobody chose is left out. */
-export function inputOf({
-  terms: { seed: _seed, calledOff: _calledOff, repricings: _repricings, payWithinByDefault, ...terms },
-  ...sale
-}: SaleDrop): SaleInput {
+export function inputOf(sale: SaleDrop): SaleInput {
+  const {
+    seed: _seed,
+    draw: _draw,
+    calledOff: _off,
+    repricings: _repricings,
+    payWithinByDefault,
+    ...terms
+  } = sale.terms;
   return {
     ...terms,
     payWithinSeconds: payWithinByDefault ? undefined : terms.payWithinSeconds,
@@ -28,6 +36,8 @@ export function inputOf({
     startsAt: iso(sale.startsAt),
     endsAt: iso(sale.endsAt),
     visibleAt: isoOrNull(terms.visibleAt),
+    queueOpensAt: isoOrNull(terms.queueOpensAt),
+    earlyAccess: earlyAccessOf(sale),
     groupId: sale.groupId && withoutKind(sale.groupId),
   };
 }
@@ -80,6 +90,15 @@ export function revised(book: Book, id: string, stored: SaleDrop | undefined, in
       description: terms.description ?? null,
       imageUrl: terms.imageUrl ?? null,
       sku: terms.sku ?? null,
+      option: terms.option ?? null,
+      audience: terms.audience ?? null,
+      earlyAccess: terms.earlyAccess.map(({ audience, startsAt: at }) => ({
+        audience,
+        startsAt: Date.parse(at),
+      })),
+      waitlist: terms.waitlist ?? terms.mode === 'raffle',
+      queueOpensAt: terms.queueOpensAt ? Date.parse(terms.queueOpensAt) : null,
+      ordersPerSecond: terms.ordersPerSecond ?? null,
       listPriceMinor: terms.listPriceMinor ?? null,
       admitPerSecond: terms.admitPerSecond ?? null,
       visibleAt: terms.visibleAt ? Date.parse(terms.visibleAt) : null,
@@ -88,6 +107,7 @@ export function revised(book: Book, id: string, stored: SaleDrop | undefined, in
       calledOff: stored?.terms.calledOff ?? null,
       repricings: (last?.repricings ?? 0) + Number(isRepriced),
       seed: stored?.terms.seed ?? newSeed(),
+      draw: stored?.terms.draw ?? null,
     },
   };
 }

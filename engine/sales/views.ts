@@ -3,6 +3,7 @@ import type { AdminSale, LiveSale, Sale } from '../../core/api/sales.ts';
 import {
   available,
   payWindowOf,
+  reservesUnits,
   type SaleDrop,
   type Snapshot,
   stateOf,
@@ -10,12 +11,13 @@ import {
   withoutKind,
   withoutQueue,
 } from '../../core/drop.ts';
+import { isDrawn } from '../../core/line.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
 import { allDrops, publicSales, type SaleFilter } from '../../db/drop-lists.ts';
 import type { Engine } from '../engine.ts';
 import { withQueue } from '../ledger/queued.ts';
 import type { ShopState } from '../ledger/shop.ts';
-import { saleTag } from './terms.ts';
+import { earlyAccessOf, saleTag } from './terms.ts';
 
 export function saleView({ hasCheckout }: ShopState, snapshot: Snapshot<SaleDrop>, now: number): Sale {
   const { drop } = snapshot;
@@ -34,15 +36,26 @@ export function saleView({ hasCheckout }: ShopState, snapshot: Snapshot<SaleDrop
     maxPerBuyer: terms.maxPerBuyer,
     payWithinSeconds: payWindowOf(drop, hasCheckout),
     groupId: drop.groupId && withoutKind(drop.groupId),
+    option: terms.option,
+    audience: terms.audience,
+    earlyAccess: earlyAccessOf(drop),
     mode: terms.mode,
+    rewardLosses: terms.rewardLosses,
+    queueOpensAt: isoOrNull(terms.queueOpensAt),
+    ordersPerSecond: terms.ordersPerSecond,
     waitlist: terms.waitlist,
     challenge: terms.challenge,
     maxAttempts: terms.maxAttempts,
     calledOff: terms.calledOff !== null,
     state: stateOf(snapshot, now),
-    remaining: available(snapshot),
+    remaining: reservesUnits(drop) ? available(snapshot) : drop.remaining,
     unpaid: drop.counts.unpaidUnits,
     waiting: drop.counts.waiting,
+    // Release 0.1.0 does not keep these two in step, which shows for a while after an upgrade.
+    wanted: drop.counts.waiting && Math.max(drop.counts.wantedUnits, drop.counts.waiting),
+    entered: isDrawn(drop) ? 0 : Math.max(drop.counts.entered, 0),
+    serving: drop.counts.serving,
+    drawn: isDrawn(drop) ? (terms.draw?.entries ?? drop.counts.positions) : null,
   };
 }
 

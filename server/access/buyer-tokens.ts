@@ -35,6 +35,10 @@ function displayName(name: unknown): string | null {
     .toWellFormed();
 }
 
+/** Some providers write a list of one as a plain text. */
+const audiencesIn = (claim: unknown): string[] | undefined =>
+  claim === undefined ? undefined : [claim].flat().filter((audience) => typeof audience === 'string');
+
 export type BuyerTokens = {
   verify: (token: string) => Promise<Buyer | Refusal>;
   /** The buyer, if this token has lately been accepted and is still good. It verifies nothing. */
@@ -67,7 +71,12 @@ export async function buyerTokens(settings: ServerSettings, log: Log): Promise<B
     if (!sub.success) return badToken('bad_subject');
     // Checked afresh each minute, so that a token does not outlive its key's place in the published set.
     const until = Math.min((payload.exp as number) * 1000, Date.now() + 60_000);
-    const buyer = { userId: sub.data, name: displayName(payload.name), until };
+    const buyer = {
+      userId: sub.data,
+      name: displayName(payload.name),
+      audiences: audiencesIn(payload.audiences),
+      until,
+    };
     remembered.set(token, buyer);
     return buyer;
   }

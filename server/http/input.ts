@@ -25,9 +25,6 @@ function verifyCharset(_request: unknown, _response: unknown, bytes: Buffer, cha
   if (!isSound) throw new Error('The body is not in UTF-8');
 }
 
-// `express.json` refuses every label that does not begin with "utf-", even `utf8`.
-const readText = express.text({ type: () => true, limit: MAX_BODY_BYTES, verify: verifyCharset });
-
 function parseJson(request: Request): Refusal | undefined {
   try {
     request.body = request.body ? JSON.parse(request.body) : {};
@@ -37,15 +34,19 @@ function parseJson(request: Request): Refusal | undefined {
   return request.body instanceof Object ? undefined : refuse('invalid', null, 'bad_json');
 }
 
-const readJson: RequestHandler = (request, response, next) =>
-  hasBody(request)
-    ? readText(request, response, (error?: unknown) => next(error ?? parseJson(request)))
-    : next();
+function readJson(limit: number): RequestHandler {
+  // `express.json` refuses every label that does not begin with "utf-", even `utf8`.
+  const readText = express.text({ type: () => true, limit, verify: verifyCharset });
+  return (request, response, next) =>
+    hasBody(request)
+      ? readText(request, response, (error?: unknown) => next(error ?? parseJson(request)))
+      : next();
+}
 
 /** It ignores the declared type: `curl -d` says that it sends a form. */
-export function parseBody({ body, uploadBytes }: Route): RequestHandler[] {
+export function parseBody({ body, bodyBytes = MAX_BODY_BYTES, uploadBytes }: Route): RequestHandler[] {
   if (uploadBytes) return [express.raw({ type: hasBody, limit: uploadBytes })];
-  return body ? [readJson] : [];
+  return body ? [readJson(bodyBytes)] : [];
 }
 
 /** Express and its parsers give an error a status of 4xx when the request is to blame. */

@@ -56,6 +56,8 @@ export type Route<
   returns?: z.ZodType<Value> | string;
   /** The statuses of success, where that is not just 200. */
   statuses?: number[];
+  /** The most that a JSON body may have, where 64 KiB are too few. */
+  bodyBytes?: number;
   /** Takes a file of up to this many bytes, as `request.body`. */
   uploadBytes?: number;
   waits?: true;

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { AdminCampaign, CampaignInput, CampaignPatch, CampaignPut } from '../../core/api/campaigns.ts';
 import { dropId, pageOf, userId } from '../../core/api/fields.ts';
 import { noSuch, Refusal } from '../../core/refusal.ts';
+import { campaignAudience } from '../../engine/admission/policy.ts';
+import { addMembers, findMembers, removeMember } from '../../engine/audiences/audiences.ts';
 import { findCampaign, findCampaigns, saveCampaign } from '../../engine/campaigns/campaigns.ts';
 import { patched, type Precondition } from '../../engine/operators/edits.ts';
 import { Reply } from '../http/reply.ts';
@@ -11,7 +13,7 @@ import { ByDropId, ifFound, preconditionOf, Preconditions, withEtag } from './in
 
 const access = { area: 'envelopes' } as const;
 
-export function adminCampaignRoutes({ engine, members }: Parts): Route[] {
+export function adminCampaignRoutes({ engine }: Parts): Route[] {
   const save = (
     operator: string,
     id: string,
@@ -30,8 +32,13 @@ export function adminCampaignRoutes({ engine, members }: Parts): Route[] {
       access: { area: 'orders' },
       params: z.object({ id: dropId, userId }),
       statuses: [204],
-      handle: async ({ params, who }) =>
-        (await members.set(who.name, params.id, params.userId, method === 'put')) ?? new Reply(204),
+      async handle({ params, who }) {
+        const audience = campaignAudience(params.id);
+        const outcome = await (method === 'put'
+          ? addMembers(engine, who.name, audience, [params.userId])
+          : removeMember(engine, who.name, audience, params.userId));
+        return outcome instanceof Refusal ? outcome : new Reply(204);
+      },
     });
 
   return [
@@ -92,7 +99,7 @@ export function adminCampaignRoutes({ engine, members }: Parts): Route[] {
       params: ByDropId,
       query: z.object({ after: userId.optional() }),
       returns: pageOf(z.object({ userId: z.string() })),
-      handle: ({ params, query }) => members.list(params.id, query.after),
+      handle: ({ params, query }) => findMembers(engine, campaignAudience(params.id), query),
     }),
 
     membership('put', 'Enrol a user'),

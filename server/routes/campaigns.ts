@@ -16,7 +16,7 @@ export function campaignRoutes({ engine, members }: Parts): Route[] {
       returns: Campaign,
       handle: ({ params, who }) =>
         ifFound(publicCampaign(engine, params.id), async (campaign) => {
-          if (who) return { ...campaign, enrolled: await members.isEnrolled(campaign, who.userId) };
+          if (who) return { ...campaign, enrolled: await members.isEnrolled(campaign, who) };
           const reply = Reply.shared(campaign);
           reply.headers.vary = 'Authorization, Origin';
           return reply;

@@ -25,7 +25,8 @@ export function claimingRoutes({ engine: { catalog, traffic }, claims }: Parts, 
     if (snapshot instanceof Refusal) return snapshot;
     const now = Date.now();
     const closed = whyClosed(snapshot, now);
-    if (!closed) return snapshot;
+    // Someone may hold a share of an envelope that is over, so that answer is not the same for everyone.
+    if (!closed || (kind === 'envelope' && closed.code !== 'not_started')) return snapshot;
     const reply = Reply.refusing(closed);
     // These two last, so nginx may repeat them for a second. It must never delay an opening.
     if (closed.code === 'sold_out' || closed.code === 'ended') reply.headers['x-accel-expires'] = 1;
@@ -46,7 +47,7 @@ export function claimingRoutes({ engine: { catalog, traffic }, claims }: Parts, 
       // Load is shed here and nowhere later, so no work is spent on a journey that is then cut off.
       onShed: ({ id = '' }) => catalog.knows(withKind(kind, id)) && count({ id }, 'unavailable'),
       async handle({ params, subject, who, body }) {
-        const issued = await claims.issueCode(subject, who.userId, body);
+        const issued = await claims.issueCode(subject, who, body);
         if (issued instanceof Refusal) return issued;
         return { path: `${base}/${params.id}/buy/${issued.code}`, expiresAt: iso(issued.expiresAt) };
       },

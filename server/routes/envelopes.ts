@@ -36,7 +36,7 @@ export function envelopeRoutes({ engine, settings, members }: Parts): Route[] {
       returns: pageOf(Share),
       handle: ({ params, query, who }) =>
         ifFound(catalog.find('envelope', params.id), ({ drop }) =>
-          sharesSeenBy(engine, members, who.userId, drop, Number(query.after ?? 0)),
+          sharesSeenBy(engine, members, who, drop, Number(query.after ?? 0)),
         ),
     }),
 

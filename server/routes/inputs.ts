@@ -3,7 +3,7 @@ import type { Request } from 'express';
 import { z } from 'zod';
 import { asFault } from '../../core/api/faults.ts';
 import { DROP_CURSOR, dropId, rowId } from '../../core/api/fields.ts';
-import { type Snapshot, stateOf } from '../../core/drop.ts';
+import { admitsFrom, type Snapshot, stateOf } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Catalog } from '../../engine/catalog.ts';
 import type { Precondition } from '../../engine/operators/edits.ts';
@@ -12,7 +12,7 @@ import { Reply } from '../http/reply.ts';
 export const ByDropId = z.object({ id: dropId });
 export const ByRowId = z.object({ id: rowId });
 
-const cursor = (pattern: RegExp): z.ZodOptional<z.ZodString> =>
+export const cursor = (pattern: RegExp): z.ZodOptional<z.ZodString> =>
   z.string().regex(pattern, asFault('bad_cursor')).optional();
 export const afterDrop = cursor(DROP_CURSOR);
 export const afterNumber = cursor(/^\d{1,15}$/);
@@ -29,8 +29,10 @@ export async function ifFound<Found, Value>(
 
 /** Marks a reply that follows from a drop's state alone, so that the front repeats it until either is outdated. */
 export function whileUnchanged(reply: Reply, catalog: Catalog, snapshot: Snapshot, at: number): Reply {
+  const from = admitsFrom(snapshot.drop);
   const state = stateOf(snapshot, at);
-  reply.holds = (now) => catalog.isCurrent(snapshot, now) && stateOf(snapshot, now) === state;
+  reply.holds = (now) =>
+    catalog.isCurrent(snapshot, now) && stateOf(snapshot, now) === state && (now < from || from <= at);
   return reply;
 }
 

@@ -1,11 +1,24 @@
 import { JoinInput, Result } from '../../core/api/claims.ts';
-import { Waitlist } from '../../engine/lines/waitlist.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { ByDropId, ifFound } from './inputs.ts';
 
-export function lineRoutes({ engine, claims, admission }: Parts): Route[] {
-  const waitlist = new Waitlist(engine, admission);
+export function lineRoutes({ engine, claims, waitlist }: Parts): Route[] {
+  const leaving = (what: 'waitlist' | 'entry', summary: string): Route =>
+    route({
+      method: 'delete',
+      path: `/api/sales/:id/${what}`,
+      summary,
+      access: { limit: 'write' },
+      params: ByDropId,
+      returns: Result,
+      handle: ({ params, who }) =>
+        ifFound(
+          engine.catalog.find('sale', params.id),
+          async ({ drop }) => (await waitlist.leave(drop, who.userId)) ?? claims.result(drop, who.userId),
+        ),
+    });
+
   return [
     route({
       method: 'post',
@@ -22,18 +35,7 @@ export function lineRoutes({ engine, claims, admission }: Parts): Route[] {
         ),
     }),
 
-    route({
-      method: 'delete',
-      path: '/api/sales/:id/waitlist',
-      summary: 'Leave the waiting list',
-      access: { limit: 'write' },
-      params: ByDropId,
-      returns: Result,
-      handle: ({ params, who }) =>
-        ifFound(
-          engine.catalog.find('sale', params.id),
-          async ({ drop }) => (await waitlist.leave(drop, who)) ?? claims.result(drop, who.userId),
-        ),
-    }),
+    leaving('waitlist', 'Leave the waiting list'),
+    leaving('entry', 'Withdraw from a raffle, or leave a queue'),
   ];
 }

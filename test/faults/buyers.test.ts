@@ -115,9 +115,13 @@ describe('a fault that could wrong a buyer', () => {
     const { rig } = scene;
     const result = () => buyer('buyer-1').get(resultPath());
     expect(await bodyOf(result())).to.deep.equal({ status: 'none' });
-    await rig.redis('SAVE');
+    const data = join(rig.services.folder, 'redis');
+    await eventually(async () => /aof_buffer_length:0/.test(await rig.redis('INFO', 'persistence')));
+    cpSync(join(data, 'appendonlydir'), join(data, 'old'), { recursive: true });
     const order = await orderOf(buyer('buyer-1'), scene.sale);
     await kill([rig.services.mysql, rig.services.redis]);
+    rmSync(join(data, 'appendonlydir'), { recursive: true });
+    renameSync(join(data, 'old'), join(data, 'appendonlydir'));
     await rig.services.redis.start();
     await eventually(async () => (await admin().get('/readyz')).body.redis);
     expect(await rig.redis('HLEN', `${rig.namespace}:{sale:${scene.sale}}:holders`), 'it is old').to.equal(1);

@@ -36,7 +36,9 @@ export const skipTo = (stack, dropId, moment, agoMs = 0) =>
       const ms = (drop[moment] ?? drop.terms[moment]) - book.now + agoMs;
       drop.startsAt -= ms;
       drop.endsAt -= ms;
-      for (const field of ['visibleAt', 'payBy']) if (drop.terms[field]) drop.terms[field] -= ms;
+      for (const field of ['visibleAt', 'payBy', 'queueOpensAt'])
+        if (drop.terms[field]) drop.terms[field] -= ms;
+      for (const tier of drop.terms.earlyAccess ?? []) tier.startsAt -= ms;
     }),
   );
 

@@ -17,7 +17,7 @@ async function sha256(text: string): Promise<string> {
  * `commitment` is the one from before the draw, and `ticketId` the buyer's entry if they have one.
  */
 export async function verifyDraw(
-  draw: Required<Draw>,
+  draw: Required<Omit<Draw, 'chances'>>,
   commitment: string,
   ticketId?: string,
 ): Promise<Verdict> {

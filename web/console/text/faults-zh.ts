@@ -76,6 +76,17 @@ export function faultsZh(format: Format): Wording {
     refunded_before: ({ reference }) => `这笔退款已登记过，单号为 ${reference}`,
     too_many_at_once: ({ limit }) => `服务器已在处理 ${limit} 个同类任务，请稍后再试。`,
 
+    bad_audience_id: () => '不是有效的人群编号',
+    only_in_mode: () => '不适用于所选的发售方式',
+    not_before_start: () => '必须早于开始时间',
+    before_visible: () => '不能早于展示时间',
+    for_audience: () => '本场仅限指定人群参与。',
+    early_access: () => '现在是其他人群的优先购时间。',
+    entered_other: () => '这位买家已报名同一商品的其他规格。',
+    being_drawn: () => '正在抽签，请在结束后再试。',
+    code_used: () => '这个兑换码已用完。',
+    audience_in_use: ({ saleId }) => `尚未结束的活动 ${saleId} 正在使用这个人群。`,
+
     lowers_live_stock: ({ units }) => `将从正在进行的秒杀中减少 ${format.count(units)} 件`,
     shortens_live_sale: () => '将缩短正在进行的秒杀',
     in_the_past: () => '这个时间已经过去',

@@ -19,6 +19,7 @@ export const salesEn = {
   modes: {
     first_come: 'First come, first served',
     raffle: 'Raffle',
+    queue: 'Queue',
   },
   sales: {
     create: 'New sale',

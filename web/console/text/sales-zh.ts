@@ -21,6 +21,7 @@ export const salesZh: typeof salesEn = {
   modes: {
     first_come: '先到先得',
     raffle: '抽签',
+    queue: '排队',
   },
   sales: {
     create: '新建秒杀',

@@ -51,6 +51,8 @@ export const systemEn = {
       draw: 'Draw',
       group: 'Group limit',
       lost: 'Lost claims',
+      audience: 'Audience',
+      block: 'Blocked buyers',
     },
   },
 };

@@ -51,6 +51,8 @@ export const systemZh: typeof systemEn = {
       draw: '开奖',
       group: '分组限额',
       lost: '丢失的记录',
+      audience: '参与资格',
+      block: '被限制的买家',
     },
   },
 };
