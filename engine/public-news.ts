@@ -1,32 +1,34 @@
-import { LIVE_SALE_FIELDS, type StreamEvents } from '../core/api/stream.ts';
+import { LIVE_SALE_FIELDS, type StreamEvents, termsTagOf } from '../core/api/stream.ts';
+import { byId } from '../core/collections.ts';
 import { type Drop, withoutKind, withoutQueue } from '../core/drop.ts';
 import { publicNews } from '../db/drop-lists.ts';
 import { OVERLAP_MS } from '../db/drops.ts';
 import type { Engine } from './engine.ts';
 import { envelopeView } from './envelopes/views.ts';
-import type { ShopState } from './ledger/shop.ts';
+import { withQueue } from './ledger/queued.ts';
 import { saleView } from './sales/views.ts';
 
 const MAX_DROPS = 200;
 
 export type PublicEvent = {
-  [Name in keyof StreamEvents]: { dropId: string; name: Name; data: StreamEvents[Name] };
-}[keyof StreamEvents];
+  [Name in 'sale' | 'campaign']: { dropId: string; name: Name; data: StreamEvents[Name] };
+}['sale' | 'campaign'];
 
-function eventOf(shop: ShopState, drop: Drop, now: number): PublicEvent {
+async function eventOf({ gate, shop }: Engine, drop: Drop, now: number): Promise<PublicEvent> {
   if (drop.kind === 'envelope') {
     const data = { id: withoutKind(drop.groupId as string), envelope: envelopeView(withoutQueue(drop), now) };
     return { dropId: drop.id, name: 'campaign', data };
   }
-  const sale = saleView(shop, withoutQueue(drop), now);
-  const data = Object.fromEntries(LIVE_SALE_FIELDS.map((name) => [name, sale[name]]));
+  // As in a read of the sale, units that are queued for are gone.
+  const snapshot = drop.startsAt <= now ? await withQueue(gate, drop) : withoutQueue(drop);
+  const sale = saleView(shop.state, snapshot, now);
+  const live = Object.fromEntries(LIVE_SALE_FIELDS.map((name) => [name, sale[name]]));
+  const data = { ...live, termsTag: termsTagOf(sale) };
   return { dropId: drop.id, name: 'sale', data: data as StreamEvents['sale'] };
 }
 
 /** The latest state of each listed drop that has changed, opened or ended from a little before `since` until `now`. */
-export const readPublicNews = async (
-  { db, shop }: Engine,
-  since: number,
-  now: number,
-): Promise<PublicEvent[]> =>
-  (await publicNews(db, since - OVERLAP_MS, now, MAX_DROPS)).map((drop) => eventOf(shop.state, drop, now));
+export async function readPublicNews(engine: Engine, since: number, now: number): Promise<PublicEvent[]> {
+  const drops = await publicNews(engine.db, since - OVERLAP_MS, now, MAX_DROPS);
+  return Promise.all([...byId(drops).values()].map((drop) => eventOf(engine, drop, now)));
+}

@@ -26,6 +26,7 @@ import { drawRoutes } from './routes/draws.ts';
 import { envelopeRoutes } from './routes/envelopes.ts';
 import { lineRoutes } from './routes/lines.ts';
 import { orderRoutes } from './routes/orders.ts';
+import { ownRoutes } from './routes/own.ts';
 import { saleRoutes } from './routes/sales.ts';
 import { siteRoutes } from './routes/site.ts';
 
@@ -34,6 +35,7 @@ const routesOf = (parts: Parts): Route[] => [
   ...claimingRoutes(parts, 'sale'),
   ...saleRoutes(parts),
   ...claimingRoutes(parts, 'envelope'),
+  ...ownRoutes(parts),
   ...lineRoutes(parts),
   ...drawRoutes(parts),
   ...accessRoutes(parts),

@@ -67,25 +67,35 @@ describe('envelopes', () => {
       expect(await linesOf(envelope)).to.have.length(1);
     });
 
-    it('show names and never user ids, and the earlier luckiest once they are empty', async () => {
+    it('show names and never user ids, and no luckiest of an equal split', async () => {
       const greeting = '恭喜发财 🧧 <b>';
       const envelope = await stack.createEnvelope({ amountMinor: 8, shares: 3, split: 'equal', greeting });
       const path = `/api/envelopes/${envelope.id}`;
-      const share = (index, amountMinor, luckiest) => ({
+      const share = (index, amountMinor) => ({
         name: `名字 ${index} 🧧`,
         amountMinor,
         mine: index === 1,
-        luckiest,
+        luckiest: false,
       });
       for (const index of [0, 1]) await bodyOf(user(index).claim(envelope.id));
-      await untilShown(user(1), `${path}/shares`, { items: [share(0, 3, false), share(1, 3, false)] });
+      await untilShown(user(1), `${path}/shares`, { items: [share(0, 3), share(1, 3)] });
       await bodyOf(user(2).claim(envelope.id));
       await untilShown(user(1), `${path}/shares`, {
-        items: [share(0, 3, true), share(1, 3, false), share(2, 2, false)],
+        items: [share(0, 3), share(1, 3), share(2, 2)],
       });
       const shown = await untilShown(user(1), path, { greeting, sharesLeft: 0 });
       expect(JSON.stringify(shown)).not.to.include('sender-1');
       expectRefusal(await stack.client().get(path), 'unauthenticated');
+    });
+
+    it('mark the earlier luckiest of a random split, once it is empty', async () => {
+      const { id } = await stack.createEnvelope({ amountMinor: 2, shares: 2 });
+      const marks = async () =>
+        (await bodyOf(stack.admin.get(`/api/admin/envelopes/${id}/shares`))).items.map((it) => it.luckiest);
+      await bodyOf(user(0).claim(id));
+      expect(await marks()).to.eql([false]);
+      await bodyOf(user(1).claim(id));
+      expect(await marks()).to.eql([true, false]);
     });
 
     it('page their shares in the order of claiming', async () => {

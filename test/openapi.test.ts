@@ -93,7 +93,9 @@ describe('/openapi.json', () => {
 
   it('matches the answers about the waiting list, the raffle and the challenge', async () => {
     await admin('put', 'sales/line', saleInput({ stock: 0, waitlist: true }));
-    for (const method of ['post', 'delete']) await buyer(method, '/api/sales/line/waitlist');
+    await buyer('post', '/api/sales/line/waitlist');
+    for (const path of ['claims', 'sales/line/standing']) await buyer('get', `/api/${path}`);
+    await buyer('delete', '/api/sales/line/waitlist');
     await admin('put', 'sales/guarded', saleInput({ challenge: true }));
     await buyer('get', '/api/sales/guarded/challenge');
     await admin('post', 'sales/guarded/call-off');
@@ -109,7 +111,7 @@ describe('/openapi.json', () => {
     const { id } = await buyer('post', '/api/envelopes', offer, { 'idempotency-key': 'key-1' });
     await admin('post', `envelopes/${id}/pay`, payment);
     await claim(`/api/envelopes/${id}`);
-    for (const path of ['', `/${id}`, `/${id}/shares`, `/${id}/result`])
+    for (const path of ['', `/${id}`, `/${id}/shares`, `/${id}/result`, `/${id}/standing`])
       await buyer('get', `/api/envelopes${path}`);
     await admin('post', `envelopes/${id}/cancel`);
     await admin('post', 'envelopes', { ...offer, senderId: 'sender-1' });
@@ -123,6 +125,7 @@ describe('/openapi.json', () => {
       campaignId: 'gala',
       startsAt: inSeconds(600),
     });
+    await buyer('get', '/api/campaigns');
     await buyer('post', '/api/campaigns/gala/enrolment');
     await skipTo(stack, 'envelope:bomb', 'visibleAt');
     await eventually(async () => (await buyer('get', '/api/campaigns/gala')).envelope !== null);

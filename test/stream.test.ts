@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { SaleInput } from '../core/api/sales.ts';
+import { termsTagOf } from '../core/api/stream.ts';
 import { saveSales } from '../engine/sales/sales.ts';
 import { Stream } from '../server/stream.ts';
 import { bodyOf, orderOf, times } from './support/answers.ts';
@@ -14,8 +15,9 @@ import { skipTo } from './support/ledger.ts';
 import { inSeconds, saleInput } from './support/stack.ts';
 import { sideBySide, useStack, withEngineOf } from './support/suite.ts';
 
-async function listen(where) {
-  const [response] = await once(get(where), 'response');
+async function listen(where, token?) {
+  const request = token ? get(where, { headers: { authorization: `Bearer ${token}` } }) : get(where);
+  const [response] = await once(request, 'response');
   let text = '';
   response.setEncoding('utf8').on('data', (chunk) => (text += chunk));
   const about = (id) =>
@@ -23,7 +25,8 @@ async function listen(where) {
       .map(([, event, data]) => ({ event, ...JSON.parse(data) }))
       .filter((event) => event.id === id);
   const latest = (id, fields) => eventually(() => expect(about(id).at(-1)).to.nested.include(fields));
-  return { response, about, latest, text: () => text };
+  const count = (name) => text.split(`event: ${name}\n`).length - 1;
+  return { response, about, latest, count, text: () => text };
 }
 
 describe('/api/stream', () => {
@@ -101,6 +104,31 @@ describe('/api/stream', () => {
       }
       expect(stream.text()).not.to.include('sender-1');
     });
+
+    it('gives a tag that changes with the terms that it leaves out, and only with them', async () => {
+      const { id } = await stack.createSale();
+      const tagOfRead = async () => termsTagOf(await bodyOf(stack.client().get(`/api/sales/${id}`)));
+      const termsTag = await tagOfRead();
+      await orderOf(stack.buyer('buyer-1'), id);
+      await stream.latest(id, { remaining: 9, termsTag });
+      await bodyOf(stack.admin.patch(`/api/admin/sales/${id}`, { description: 'Now with a lid' }));
+      await eventually(async () => expect(await tagOfRead()).to.not.equal(termsTag));
+      await stream.latest(id, { termsTag: await tagOfRead() });
+    });
+
+    it('tells a buyer of a change to their own claim, and nobody else', async () => {
+      const url = `${stack.servers[1].url}/api/stream`;
+      const [own, other] = [await listen(url, stack.token('owner')), await listen(url, stack.token('other'))];
+      const order = await orderOf(stack.buyer('owner'), (await stack.createSale()).id);
+      await eventually(() => own.count('yours') === 1);
+      await bodyOf(stack.admin.post(`/api/admin/orders/${order.id}/cancel`));
+      await eventually(() => own.count('yours') === 2);
+      await other.latest((await stack.createSale()).id, { state: 'open' });
+      expect([other.count('yours'), stream.count('yours')]).to.eql([0, 0]);
+      for (const each of [own, other]) each.response.destroy();
+    });
+
+    it('beats while nothing happens', () => eventually(() => stream.count('beat') >= 3));
 
     it('says nothing of hidden sales, rehearsals and private envelopes', async () => {
       await stack.createSale({ id: 'secret-sale', visibleAt: inSeconds(300), startsAt: inSeconds(600) });

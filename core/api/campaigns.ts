@@ -51,7 +51,13 @@ export const Campaign = AdminCampaign.omit({
 })
   .extend({
     envelope: Envelope.nullable().describe('The announced or open envelope'),
+    announced: z.array(Envelope).describe('All that are announced and have not ended, earliest first'),
     enrolled: z.boolean().optional().describe('Present when the call carries a token'),
   })
   .meta({ id: 'Campaign' });
 export type Campaign = z.infer<typeof Campaign>;
+
+export const ListedCampaign = Campaign.pick({ id: true, title: true, enrolment: true }).meta({
+  id: 'ListedCampaign',
+});
+export type ListedCampaign = z.infer<typeof ListedCampaign>;

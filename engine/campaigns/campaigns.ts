@@ -17,10 +17,14 @@ import {
   type Spending,
   spendingOf,
 } from '../../db/groups.ts';
+import { currentCampaignIds } from '../../db/own.ts';
 import type { Engine } from '../engine.ts';
 import { envelopeView } from '../envelopes/views.ts';
 import type { Book } from '../ledger/book.ts';
 import { etagOf, type Precondition, unlessAsSeen } from '../operators/edits.ts';
+
+/** More than a page has room to show. */
+const MAX_ANNOUNCED = 10;
 
 export const groupIdOf = (campaignId: string): string => withKind('envelope', campaignId);
 
@@ -56,29 +60,50 @@ export async function findCampaigns({ db }: Engine, after?: string): Promise<Pag
   return { items: await campaignViews(db, items), next: next && withoutKind(next) };
 }
 
-/** A campaign as everyone may see it, with its announced or open envelope. */
+/** A campaign's envelopes that have not ended, as far as the first that is still hidden. */
+async function envelopesAhead(db: Db, groupId: string, now: number): Promise<EnvelopeDrop[]> {
+  const ahead: EnvelopeDrop[] = [];
+  for (;;) {
+    const next = await nextInCampaign(db, groupId, ahead.at(-1)?.endsAt ?? now);
+    ahead.push(...next);
+    if (next.length < 2 || ahead.length >= MAX_ANNOUNCED || !next.every((drop) => isVisible(drop, now)))
+      return ahead;
+  }
+}
+
+function withoutEnvelopes(group: Group): Campaign {
+  const { budgetMinor: _budget, currency: _currency, ...terms } = group.campaign as CampaignInput;
+  return { id: withoutKind(group.id), ...terms, envelope: null, announced: [] };
+}
+
+/** A campaign as everyone may see it, with its announced and open envelopes. */
 export async function publicCampaign(
   { db, reads, catalog }: Engine,
   id: string,
 ): Promise<Campaign | Refusal> {
   const groupId = groupIdOf(id);
   const found = await reads.get(`campaign ${id}`, async () => {
-    const terms = (await readGroups(db, [groupId]))[0]?.campaign;
-    return terms && { terms, next: await nextInCampaign(db, groupId, Date.now()) };
+    const [group] = await readGroups(db, [groupId]);
+    return group?.campaign && { group, ahead: await envelopesAhead(db, groupId, Date.now()) };
   });
   if (!found) return noSuch('campaign');
   const now = Date.now();
-  const announced = found.next.filter((drop) => isVisible(drop, now) && now < drop.endsAt);
+  const snapshots = await Promise.all(
+    found.ahead
+      .filter((drop) => isVisible(drop, now) && now < drop.endsAt)
+      .map((drop) => catalog.find('envelope', withoutKind(drop.id))),
+  );
+  const announced = snapshots.flatMap((one) => (one instanceof Refusal ? [] : envelopeView(one, now)));
   // One that is empty is shown until its time is up, unless the next is announced by then.
-  const shown = announced.find(({ remaining }) => remaining > 0) ?? announced[0];
-  const snapshot = shown && (await catalog.find('envelope', withoutKind(shown.id)));
-  const { budgetMinor: _budget, currency: _currency, ...terms } = found.terms;
-  return {
-    id,
-    ...terms,
-    envelope: snapshot && !(snapshot instanceof Refusal) ? envelopeView(snapshot, now) : null,
-  };
+  const envelope = announced.find(({ state }) => state !== 'sold_out') ?? announced[0] ?? null;
+  return { ...withoutEnvelopes(found.group), envelope, announced };
 }
+
+/** The campaigns that are not over. Their envelopes are left out. */
+export const currentCampaigns = ({ db, reads }: Engine): Promise<Campaign[]> =>
+  reads.get('current campaigns', async () =>
+    (await readGroups(db, await currentCampaignIds(db, Date.now()))).map(withoutEnvelopes),
+  );
 
 /** A new notice or opening time applies to envelopes made afterwards. */
 export function saveCampaign(

@@ -68,7 +68,10 @@ export function shareView(envelope: EnvelopeDrop, share: ShareClaim): AdminShare
     name: share.name,
     amountMinor: share.amountMinor,
     currency: envelope.terms.currency,
-    luckiest: envelope.remaining === 0 && share.position === envelope.counts.luckiestPosition,
+    luckiest:
+      envelope.terms.split === 'random' &&
+      envelope.remaining === 0 &&
+      share.position === envelope.counts.luckiestPosition,
     createdAt: iso(share.createdAt),
   };
 }

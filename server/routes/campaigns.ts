@@ -1,12 +1,32 @@
-import { Campaign } from '../../core/api/campaigns.ts';
-import { publicCampaign } from '../../engine/campaigns/campaigns.ts';
+import { z } from 'zod';
+import { Campaign, ListedCampaign } from '../../core/api/campaigns.ts';
+import { currentCampaigns, publicCampaign } from '../../engine/campaigns/campaigns.ts';
 import { Reply } from '../http/reply.ts';
-import { route, type Route } from '../http/route.ts';
+import { type Route, route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { ByDropId, ifFound } from './inputs.ts';
 
 export function campaignRoutes({ engine, members }: Parts): Route[] {
   return [
+    route({
+      method: 'get',
+      path: '/api/campaigns',
+      summary: 'The campaigns that are not over. One for invited members is listed only to them',
+      access: { limit: 'read', optional: true },
+      returns: z.object({ items: z.array(ListedCampaign) }),
+      async handle({ who }) {
+        const all = await currentCampaigns(engine);
+        const isListed = await Promise.all(
+          all.map(
+            async (campaign) =>
+              campaign.enrolment !== 'operator' || (who && members.isEnrolled(campaign, who.userId)),
+          ),
+        );
+        const listed = all.filter((_campaign, index) => isListed[index]);
+        return { items: listed.map(({ id, title, enrolment }) => ({ id, title, enrolment })) };
+      },
+    }),
+
     route({
       method: 'get',
       path: '/api/campaigns/:id',

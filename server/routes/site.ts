@@ -42,10 +42,11 @@ export function siteRoutes({ engine, settings, publisher, stream }: Parts): Rout
     route({
       method: 'get',
       path: '/api/stream',
-      summary: 'Server-sent events: `sale` and `campaign`, each with the latest state',
-      access: 'public',
+      summary:
+        'Server-sent events: the latest state of sales and campaigns, and with a token when to read your own',
+      access: { limit: 'read', optional: true },
       returns: 'text/event-stream',
-      handle: async ({ response }) => stream.add(response),
+      handle: async ({ response, who }) => stream.add(response, who?.userId),
     }),
     route({
       method: 'get',

@@ -106,7 +106,7 @@ describe('buying in a browser', () => {
   it('asks for a new sign-in when the server refuses the token', async () => {
     const sale = await front.stack.createSale();
     const page = await front.newPage(PHONE);
-    front.allowFailedLoad(/\/result$/, 401);
+    front.allowFailedLoad(/\/(standing|stream)$/, 401);
     await arrive(page, `${front.stack.url}/sales/${sale.id}`, front.stack.token('buyer-6').slice(0, -4));
     await see(page, 'Your sign-in has expired.');
     await link(page, 'Sign in to buy').waitFor();
@@ -115,7 +115,7 @@ describe('buying in a browser', () => {
   it('asks for it during the countdown when the token runs out', async () => {
     const sale = await front.stack.createSale({ startsAt: inSeconds(600) });
     const page = await front.newPage(PHONE);
-    front.allowFailedLoad(/\/result$/, 401);
+    front.allowFailedLoad(/\/(standing|stream)$/, 401);
     const token = front.stack.token('buyer-7', { exp: Math.ceil(Date.now() / 1000) + 3 });
     await arrive(page, `${front.stack.url}/sales/${sale.id}`, token);
     await see(page, 'Your sign-in has expired.');

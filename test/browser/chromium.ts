@@ -4,6 +4,7 @@ import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-c
 import { launchChromium } from '../../bench/chromium.ts';
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
+export const SMALL_PHONE = { ...PHONE, viewport: { width: 360, height: 640 } };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 
 /** Generous, because every wait is for a condition and ends as soon as that holds. */

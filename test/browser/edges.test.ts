@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { eventually } from '../support/eventually.ts';
 import { inSeconds } from '../support/stack.ts';
-import { expectAccessible, see } from './chromium.ts';
+import { expectAccessible, PHONE, see } from './chromium.ts';
 import { button, link, signInAtShop, useStorefront } from './storefront.ts';
 
 describe('the edges of a purchase in a browser', () => {
@@ -35,7 +35,9 @@ describe('the edges of a purchase in a browser', () => {
   describe('the price', () => {
     it('is refused once it has changed, shown anew though a cache is behind, and needs a fresh tap', async () => {
       const sale = await front.stack.createSale({ priceMinor: 990 });
-      const page = await open(sale);
+      const page = await front.newPage(PHONE);
+      await page.context().route('**/api/stream', () => {});
+      await front.go(page, `/sales/${sale.id}`, 'buyer-1');
       await button(page, 'Buy now').waitFor();
       const cached = (await front.stack.client().get(`/api/sales/${sale.id}`)).body;
       await page.route(`**/api/sales/${sale.id}`, (route) => route.fulfill({ json: cached }));
@@ -113,7 +115,7 @@ describe('the edges of a purchase in a browser', () => {
 
   it('tells the limit on attempts beforehand, and when it is reached', async () => {
     const page = await open(await front.stack.createSale({ maxAttempts: 2 }));
-    front.allowFailedLoad(/\/path$|\/buy\//, 409);
+
     await see(page, 'Once 2 of your orders have been cancelled or not paid in time');
     for (let attempt = 0; attempt < 2; attempt++) {
       await button(page, 'Buy now').click();
@@ -121,8 +123,8 @@ describe('the edges of a purchase in a browser', () => {
       await see(page, 'After 2 cancelled or expired orders you cannot order this again.');
       await button(page, 'Yes, cancel').click();
     }
-    await button(page, 'Buy now').click();
     await see(page, 'Too many of your orders for this were cancelled');
+    expect(await button(page, 'Buy now').count()).to.equal(0);
   });
 
   describe('a call-off', () => {
@@ -249,7 +251,6 @@ describe('the edges of a purchase in a browser', () => {
 
         const [order] = await front.ordersOf(sale);
         await admin('POST', `orders/${order.id}/cancel`);
-        await page.reload();
         const pages = [page, await open(sale, 'buyer-2')];
         for (const each of pages) await see(each, 'The shop owes you a refund of CN¥24.90.');
         await expectAccessible(page);

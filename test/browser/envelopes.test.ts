@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { inSeconds } from '../support/stack.ts';
 import { expectAccessible, see } from './chromium.ts';
-import { arrive, button, link, signInAtShop, useStorefront } from './storefront.ts';
+import { arrive, button, link, seeSoon, signInAtShop, useStorefront } from './storefront.ts';
 
 describe('red envelopes in a browser', () => {
   const front = useStorefront();
@@ -103,6 +103,15 @@ describe('red envelopes in a browser', () => {
     await expectAccessible(page);
     await link(page, 'Who got what').click();
     await see(page, '1 of 1 opened');
+  });
+
+  it('shows a sender what came back', async () => {
+    const { id } = await front.stack.createEnvelope({ senderId: 'sender-5', split: 'equal' });
+    await front.stack.buyer('friend-1').claim(id);
+    const page = await front.visit('/envelopes', 'sender-5');
+    await see(page, 'You sent CN¥10.00');
+    await front.operate('POST', `envelopes/${id}/cancel`);
+    await seeSoon(page, 'CN¥8.00 was not claimed and came back to you');
   });
 
   it('tells a user who is not invited so', async () => {

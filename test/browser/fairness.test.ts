@@ -98,10 +98,11 @@ describe('fair drops in a browser', () => {
     await page.reload();
     await see(page, 'You got it!');
 
-    front.allowFailedLoad(/\/path$/, 409);
     await page.getByRole('radio', { name: 'EU 42' }).check();
-    await button(page, 'Buy now').click();
-    await see(page, 'You already have an order for this product.');
+    await see(page, 'You already have an order for EU 43');
+    expect(await button(page, 'Buy now').count()).to.equal(0);
+    await button(page, 'See that order').click();
+    await see(page, 'You got it!');
     expect(await front.ordersOf(sizes[43])).to.have.lengthOf(1);
     expect(await front.ordersOf(sizes[42])).to.have.lengthOf(0);
   });

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { bundle } from '../../web/bundle.ts';
+import { eventually } from '../support/eventually.ts';
 import { startStackWithShop } from '../support/shop.ts';
 import { PHONE, useChromium } from './chromium.ts';
 
@@ -17,6 +18,10 @@ export function recordCalls(page: Page) {
   });
   return (pattern: RegExp) => calls.filter((call) => pattern.test(call));
 }
+
+/** Waits until the text is visible, for a third of the 30 s after which a page with a stream asks by itself. */
+export const seeSoon = (page: Page, text: string | RegExp) =>
+  page.getByText(text).filter({ visible: true }).first().waitFor({ timeout: 12_000 });
 
 /** Comes back with a token from a sign-in that this browser started. */
 export async function arrive(page: Page, url: string, token: string) {
@@ -56,6 +61,19 @@ export function useStorefront() {
     /** The same on a new phone. */
     async visit(address: string, userId?: string, options?: BrowserContextOptions) {
       return front.go(await chromium.newPage({ ...PHONE, ...options }), address, userId);
+    },
+
+    /** The same, once the page has its stream and has made its first read. */
+    async settle(page: Page, address: string, userId: string, read = /\/standing /) {
+      const calls = recordCalls(page);
+      await front.go(page, address, userId);
+      await eventually(() => calls(/stream 200/).length > 0 && calls(read).length > 0, { withinMs: 20_000 });
+      return page;
+    },
+    async operate(method: string, path: string, body?) {
+      const answer = await front.stack.admin.call(method, `/api/admin/${path}`, body);
+      expect(answer.status, JSON.stringify(answer.body)).to.be.below(300);
+      return answer.body;
     },
 
     /** Moves a sale's times once a page is ready for them, however long that took. */

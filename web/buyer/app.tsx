@@ -5,6 +5,7 @@ import { CampaignPage } from './envelopes/campaign-page.tsx';
 import { EnvelopePage } from './envelopes/envelope-page.tsx';
 import { EnvelopesPage } from './envelopes/envelopes-page.tsx';
 import { OrdersPage } from './orders/orders-page.tsx';
+import { OutOfSight } from './own/out-of-sight.tsx';
 import { Icon } from './parts/icon.tsx';
 import { OfferedSignIn } from './parts/offered-sign-in.tsx';
 import { NotFound } from './parts/placeholder.tsx';
@@ -76,6 +77,7 @@ export function App(): VNode {
       </header>
       {/* The key leaves nothing of one buyer on the page for the next. */}
       <main tabIndex={-1} key={buyer?.id}>
+        <OutOfSight />
         {offeredToken ? (
           <OfferedSignIn key={offeredToken} token={offeredToken} />
         ) : (

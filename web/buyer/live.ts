@@ -1,23 +1,29 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { StreamEvents } from '../../core/api/stream.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { type Resource, useResource } from './resource.ts';
 import { jittered } from './retry.ts';
 import { useSite } from './site.tsx';
+import { POLL_MS, useStream, useSummons } from './use-stream.ts';
 
-const POLL_MS = 2500;
-/** Beside a stream, polling only brings what events leave out, such as a new title. */
-const POLL_BESIDE_STREAM_MS = 30_000;
 /** How much older than the stream a cached answer may be. */
 const CACHED_MS = 3000;
+/** Enough loads to outlast a cache. What an event hints at may also be on no page that is shown. */
+const LOADS_PER_HINT = 3;
+/** No event tells of some things that come to exist, such as an envelope outside a campaign. */
+const MISSING_MS = 10_000;
 
-type Source<Data, Name extends keyof StreamEvents> = {
+type Source<Data, Name extends 'sale' | 'campaign'> = {
   load: () => Promise<Data | Refusal>;
   key?: unknown;
   event: Name;
   apply: (data: Data, event: StreamEvents[Name]) => Data;
-  /** Whether an event hints at more than it tells, such as a sale that is new. */
-  hintsAtMore?: (data: Data, event: StreamEvents[Name]) => boolean;
+  /** Whether an event hints at more than it tells, such as a new title. There is no data while none is found. */
+  hintsAtMore?: (data: Data | undefined, event: StreamEvents[Name]) => boolean;
+  /** Whether this changes without any event, so that it has to be polled. */
+  isPrivate?: (data: Data) => boolean;
+  /** Does without the stream. */
+  onlyPolls?: boolean;
 };
 
 export type Live<Data> = Resource<Data> & {
@@ -25,47 +31,50 @@ export type Live<Data> = Resource<Data> & {
   correct: (change: (data: Data) => Data) => void;
 };
 
+type News<Data> = { at: number; change: (data: Data) => Data; weigh?: (data: Data | undefined) => void };
+
 /** A resource that the stream keeps current, or polling while there is no stream. */
-export function useLive<Data, Name extends keyof StreamEvents>(source: Source<Data, Name>): Live<Data> {
+export function useLive<Data, Name extends 'sale' | 'campaign'>(source: Source<Data, Name>): Live<Data> {
   const { stream } = useSite();
-  const [connected, setConnected] = useState(false);
-  const [behind, setBehind] = useState(false);
-  const latest = useRef(new Map<string, { at: number; change: (data: Data) => Data }>());
+  const latest = useRef(new Map<string, News<Data>>());
+  const loadsFor = useRef(new Map<string, number>());
 
   async function load(): Promise<Data | Refusal> {
-    setBehind(false);
     const since = performance.now() - CACHED_MS;
     const answer = await source.load();
-    if (answer instanceof Refusal) return answer;
+    for (const [id, loads] of loadsFor.current) loadsFor.current.set(id, loads + 1);
     const newer = [...latest.current.values()].filter(({ at }) => at > since);
-    return newer.reduce<Data>((data, { change }) => change(data), answer);
+    for (const { weigh } of newer) weigh?.(answer instanceof Refusal ? undefined : answer);
+    return answer instanceof Refusal
+      ? answer
+      : newer.reduce<Data>((data, { change }) => change(data), answer);
   }
-  const everyMs = (): number => (connected && !behind ? POLL_BESIDE_STREAM_MS : POLL_MS);
-  const resource = useResource(load, { key: source.key, everyMs });
 
-  useEffect(
-    () =>
-      stream.listen({
-        connected(isConnected) {
-          setConnected(isConnected);
-          // What changed while there was no stream is in no event.
-          setBehind(true);
-        },
-        event(name, data) {
-          if ((name as string) !== source.event) return;
-          const event = data as StreamEvents[Name];
-          latest.current.set(event.id, {
-            at: performance.now(),
-            change: (current) => source.apply(current, event),
-          });
-          resource.update((current) => {
-            if (source.hintsAtMore?.(current, event)) setBehind(true);
-            return source.apply(current, event);
-          });
-        },
-      }),
-    [stream],
+  function hear(event: StreamEvents[Name]): void {
+    const id = 'envelope' in event ? event.envelope.id : event.id;
+    const change = (data: Data): Data => source.apply(data, event);
+    function weigh(data: Data | undefined): void {
+      if (!source.hintsAtMore?.(data, event)) return void loadsFor.current.delete(id);
+      const loads = loadsFor.current.get(id) ?? 0;
+      loadsFor.current.set(id, loads);
+      if (loads < LOADS_PER_HINT) summon(stream.spreadMs);
+    }
+    latest.current.set(id, { at: performance.now(), change, weigh });
+    weigh(resource.data);
+    resource.update(change);
+  }
+
+  const summon = useSummons(() => resource.reload());
+  const health = useStream(
+    summon,
+    ({ name, data }) => name === source.event && hear(data as StreamEvents[Name]),
+    !source.onlyPolls,
   );
+  const resource: Resource<Data> = useResource(load, {
+    key: source.key,
+    everyMs: (data) => (health === 'live' && !source.isPrivate?.(data) ? POLL_MS.rarely : POLL_MS.closely),
+    missingMs: health === 'down' ? POLL_MS.closely : MISSING_MS,
+  });
 
   function correct(change: (data: Data) => Data): void {
     // No id has a space, so no event takes this one's place.

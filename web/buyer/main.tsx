@@ -1,10 +1,13 @@
 import { render } from 'preact';
 import { ServerClock } from '../shared/clock.ts';
 import { LanguageProvider } from '../shared/language.tsx';
+import { ignoreSecondClicks } from '../shared/single-click.ts';
 import { App } from './app.tsx';
 import { sleep } from './retry.ts';
 import { SiteProvider } from './site.tsx';
 import './styles.css';
+
+ignoreSecondClicks();
 
 const clock = new ServerClock();
 // The first countdown should be right, but a slow answer must not leave the page blank.

@@ -42,12 +42,14 @@ export type ResourceOptions<Data> = {
   key?: unknown;
   /** How soon to load again, if at all. */
   everyMs?: (data: Data) => number | undefined;
+  /** How soon to look again for what was not found, if it may yet be made public. */
+  missingMs?: number;
 };
 
 /** Something read from the API, tried again with back-off until it is there. */
 export function useResource<Data>(
   load: () => Promise<Data | Refusal>,
-  { key, everyMs }: ResourceOptions<Data> = {},
+  { key, everyMs, missingMs }: ResourceOptions<Data> = {},
 ): Resource<Data> {
   const [{ data, refusal, failures }, setState] = useState<{
     data?: Data;
@@ -70,7 +72,11 @@ export function useResource<Data>(
   }
 
   useEffect(() => void reload(), [key]);
-  usePolling(reload, isPassing(refusal) ? backOffMs(failures, refusal) : data && everyMs?.(data));
+  const usualMs = refusal?.code === 'not_found' ? missingMs : data && everyMs?.(data);
+  usePolling(
+    reload,
+    isPassing(refusal) || refusal?.code === 'internal' ? backOffMs(failures, refusal) : usualMs,
+  );
 
   const update = (change: (data: Data) => Data): void =>
     setState((state) => ({ ...state, data: state.data && change(state.data) }));

@@ -3,6 +3,7 @@ import { useContext, useEffect, useMemo, useState } from 'preact/hooks';
 import type { SiteConfig } from '../../core/api/operations.ts';
 import { Api } from '../shared/api.ts';
 import type { ServerClock } from '../shared/clock.ts';
+import { OwnStore } from './own/store.ts';
 import { usePolling, useResource } from './resource.ts';
 import { type Buyer, buyerOf, storeBuyer, storedBuyer, takeArrival } from './session.ts';
 import { Stream } from './stream.ts';
@@ -23,6 +24,7 @@ export type Site = Session & {
   publicApi: Api;
   clock: ServerClock;
   stream: Stream;
+  own: OwnStore;
   config: SiteConfig | undefined;
   signIn: (buyer: Buyer) => void;
   signOut: () => void;
@@ -51,7 +53,7 @@ export function SiteProvider({
   const [session, setSession] = useState(() => withArrival({ buyer: storedBuyer(), lapsed: false }));
   const { buyer } = session;
   const publicApi = useMemo(() => new Api(), []);
-  const stream = useMemo(() => new Stream(), []);
+
   const config = useResource(() => publicApi.get<SiteConfig>('/api/config')).data;
 
   function endSession(lapsed: boolean): void {
@@ -63,6 +65,10 @@ export function SiteProvider({
     setSession({ buyer: next, lapsed: false });
   }
   const api = useMemo(() => new Api(buyer?.token, () => endSession(true)), [buyer?.token]);
+
+  const stream = useMemo(() => new Stream(api), [api]);
+  const own = useMemo(() => new OwnStore(api, buyer?.id ?? ''), [api]);
+  useEffect(() => own.open(), [own]);
 
   // Better to learn of it during the countdown than from the tap that mattered.
   usePolling(() => {
@@ -90,6 +96,7 @@ export function SiteProvider({
     publicApi,
     clock,
     stream,
+    own,
     config,
     signIn,
     signOut: () => endSession(false),

@@ -50,6 +50,16 @@ export class Api {
     return this.#send('GET', path, options, (response) => response.blob());
   }
 
+  /** An answer that is read as it comes. Cancelling it ends the call. */
+  open(path: string): Promise<ReadableStream<Uint8Array> | Refusal> {
+    return this.#send(
+      'GET',
+      path,
+      { cache: 'no-store' },
+      async (response) => response.body as ReadableStream,
+    );
+  }
+
   /** The first `pages` pages of a list as one. */
   async list<Item>(path: string, pages = 1, options?: CallOptions): Promise<Page<Item> | Refusal> {
     const all: Page<Item> = { items: [], next: null };

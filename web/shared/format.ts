@@ -8,12 +8,26 @@ export type Format = {
   /** In the device's time zone, to the minute. */
   time: (instant: string) => string;
   span: (from: string, to: string) => string;
+  /** The same two with the zone's name, for a reader who may be far from the shop. */
+  zonedTime: (instant: string | number) => string;
+  zonedSpan: (from: string, to: string) => string;
 };
 
-function formatFor(locale: string): Format {
+export function formatFor(locale: string): Format {
   const counts = new Intl.NumberFormat(locale);
   const times = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
+  const zonedTimes = new Intl.DateTimeFormat(locale, {
+    year: 'numeric',
+    month: 'short',
+    day: 'numeric',
+    hour: 'numeric',
+    minute: '2-digit',
+    // The short names of zones are English.
+    timeZoneName: locale.startsWith('en') ? 'short' : 'long',
+  });
   return {
+    zonedTime: (instant) => zonedTimes.format(new Date(instant)),
+    zonedSpan: (from, to) => zonedTimes.formatRange(new Date(from), new Date(to)),
     money: (minor, currency) =>
       Number(toMajor(minor, currency)).toLocaleString(locale, {
         style: 'currency',

@@ -1,13 +1,14 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { RefusalCode } from '../../../core/refusal.ts';
+import type { Messages } from '../text/catalogues.ts';
 import { useText } from '../text/text.ts';
-import type { Progress } from './claim.ts';
+import type { Step } from './claim.ts';
 
-type Props = { progress: Progress; refusals: Record<RefusalCode, string>; children?: ComponentChildren };
+export const hasNote = (step?: Step): step is keyof Messages['stepNotes'] =>
+  step !== undefined && ['queued', 'reconnecting', 'slowed', 'asking'].includes(step);
 
 /** Tells how a claim is going, to the eye and to a screen reader. `children` tell of its result. */
-export function ClaimStatus({ progress: { step, refusal }, refusals, children }: Props): VNode {
+export function ClaimStatus({ step, children }: { step?: Step; children?: ComponentChildren }): VNode {
   const text = useText();
   const region = useRef<HTMLDivElement>(null);
   const tapped = useRef(false);
@@ -19,8 +20,7 @@ export function ClaimStatus({ progress: { step, refusal }, refusals, children }:
 
   return (
     <div class="claim-status" role="status" tabIndex={-1} ref={region}>
-      {(step === 'queued' || step === 'reconnecting') && <p class="notice info">{text.stepNotes[step]}</p>}
-      {refusal && <p class="notice bad">{refusals[refusal]}</p>}
+      {hasNote(step) && <p class="notice info">{text.stepNotes[step]}</p>}
       {children}
     </div>
   );

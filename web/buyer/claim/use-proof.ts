@@ -1,5 +1,5 @@
 import type { Challenge } from 'altcha-lib/types';
-import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { Refusal } from '../../../core/refusal.ts';
 import { usePolling } from '../resource.ts';
 import { useSite } from '../site.tsx';
@@ -15,7 +15,6 @@ export function useProof(drop: string, wanted: boolean): { ready: boolean; take:
   const { api, clock } = useSite();
   const [ready, setReady] = useState(false);
   const work = useRef<Work | undefined>(undefined);
-  const leaving = useMemo(() => new AbortController(), []);
 
   async function prove(): Promise<string | Refusal> {
     const [challenge, solver] = await Promise.all([
@@ -23,7 +22,7 @@ export function useProof(drop: string, wanted: boolean): { ready: boolean; take:
       import('./solve.ts').catch(() => undefined),
     ]);
     if (challenge instanceof Refusal) return challenge;
-    return (await solver?.solve(challenge, leaving)) ?? new Refusal('challenge_required');
+    return (await solver?.solve(challenge)) ?? new Refusal('challenge_required');
   }
 
   async function prepare(): Promise<string | Refusal> {
@@ -48,6 +47,6 @@ export function useProof(drop: string, wanted: boolean): { ready: boolean; take:
     if (wanted) void prepare();
   }, [wanted]);
   usePolling(prepare, wanted ? 5000 : undefined);
-  useEffect(() => () => leaving.abort(), [leaving]);
+
   return { ready, take };
 }

@@ -1,9 +1,11 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
+import type { Campaign } from '../../../core/api/campaigns.ts';
 import type { Envelope } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
-import { useTitle } from '../../shared/router.tsx';
-import { mayHearOfPayment, WATCH_MS } from '../orders/watch.ts';
+import { Link, useTitle } from '../../shared/router.tsx';
+import { useLive } from '../live.ts';
+import { useOwn } from '../own/use-own.ts';
 import { Countdown } from '../parts/countdown.tsx';
 import { Pending, Stale } from '../parts/placeholder.tsx';
 import { RefundNews } from '../parts/refund-news.tsx';
@@ -14,12 +16,14 @@ import { useText } from '../text/text.ts';
 import { EnvelopeFace, EnvelopeNews, OpenablePacket, Packet } from './packet.tsx';
 import { Shares } from './shares.tsx';
 
-function watchMs(envelope: Envelope, now: number): number | undefined {
-  const { state, refund, payBy, claimedMinor, refundedMinor, amountMinor } = envelope;
-  const isOver = state === 'expired' || claimedMinor + refundedMinor === amountMinor;
-  if (!isOver) return WATCH_MS.closely;
-  const moneyMayMove = refund ? refund.status === 'due' : mayHearOfPayment(payBy, now);
-  return moneyMayMove ? WATCH_MS.loosely : undefined;
+/** The stream tells only of a campaign's envelopes. Others can be claimed from at any time until they are over. */
+const isPrivate = ({ campaignId, state, claimedMinor, refundedMinor, amountMinor }: Envelope): boolean =>
+  !campaignId && state !== 'expired' && claimedMinor + refundedMinor < amountMinor;
+
+function useCampaign(id: string | null | undefined): Campaign | undefined {
+  const { api } = useSite();
+  return useResource(async () => (id ? api.get<Campaign>(`/api/campaigns/${id}`) : undefined), { key: id })
+    .data;
 }
 
 function CopyLink({ id }: { id: string }): VNode {
@@ -73,12 +77,17 @@ function Unfunded({ envelope }: { envelope: Envelope }): VNode {
 }
 
 function SignedIn({ id }: { id: string }): VNode {
-  const { api, clock } = useSite();
+  const { api } = useSite();
   const text = useText();
-  const { data, refusal, reload } = useResource(() => api.get<Envelope>(`/api/envelopes/${id}`), {
-    // Envelopes are private, so the stream says nothing of them.
-    everyMs: (envelope) => watchMs(envelope, clock.now()),
+  const { data, refusal, reload } = useLive({
+    load: () => api.get<Envelope>(`/api/envelopes/${id}`),
+    event: 'campaign',
+    apply: (envelope, event) => (event.envelope.id === id ? { ...envelope, ...event.envelope } : envelope),
+    hintsAtMore: (envelope, event) => !envelope && event.envelope.id === id,
+    isPrivate,
   });
+  useOwn(reload, { atStake: false });
+  const campaign = useCampaign(data?.campaignId);
   if (!data) return <Pending refusal={refusal} />;
 
   const funded = data.state !== 'unpaid' && data.state !== 'expired';
@@ -86,13 +95,18 @@ function SignedIn({ id }: { id: string }): VNode {
     <div class="envelope">
       <h1 class="visually-hidden">{text.anEnvelope}</h1>
       <Stale refusal={refusal} />
-      {funded ? <OpenablePacket envelope={data} onAnswer={reload} /> : <Unfunded envelope={data} />}
+      {funded ? <OpenablePacket envelope={data} campaign={campaign} /> : <Unfunded envelope={data} />}
       {(funded || data.refund) && (
         <div class="stack">
           <div class="claim-status" role="status">
             {data.refund && <RefundNews refund={data.refund} currency={data.currency} />}
           </div>
           {(data.state === 'open' || data.state === 'upcoming') && !data.campaignId && <CopyLink id={id} />}
+          {campaign && (
+            <Link class="button" href={`/campaigns/${campaign.id}`}>
+              {text.toCampaign(campaign.title)}
+            </Link>
+          )}
           {funded && <Shares envelope={data} />}
         </div>
       )}

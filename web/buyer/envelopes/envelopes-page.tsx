@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
+import type { ListedCampaign } from '../../../core/api/campaigns.ts';
 import type { MyEnvelope } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link, useTitle } from '../../shared/router.tsx';
-import { WATCH_MS } from '../orders/watch.ts';
+import { useLive } from '../live.ts';
+import { useOwn } from '../own/use-own.ts';
 import { Icon } from '../parts/icon.tsx';
 import { ShowMore, usePaged } from '../parts/paged.tsx';
 import { Empty, Pending } from '../parts/placeholder.tsx';
@@ -12,9 +14,9 @@ import { useText } from '../text/text.ts';
 import { SendForm } from './send-form.tsx';
 
 function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
-  const { money, time } = useFormat();
+  const { money, zonedTime } = useFormat();
   const text = useText();
-  const { id, sent, share, senderName, greeting, currency, refund } = envelope;
+  const { id, sent, share, senderName, greeting, currency, refund, refundedMinor } = envelope;
   const origin = senderName ? text.envelopeFrom(senderName) : text.anEnvelope;
   return (
     <li>
@@ -25,7 +27,8 @@ function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
         <Link href={`/envelopes/${id}`}>{greeting || text.defaultGreeting}</Link>
         <small>{sent ? text.youSent(money(envelope.amountMinor, currency)) : origin}</small>
         {refund && <small>{text.refundLabels[refund.status](money(refund.amountMinor, currency))}</small>}
-        <small>{time(envelope.startsAt)}</small>
+        {sent && refundedMinor > 0 && <small>{text.cameBack(money(refundedMinor, currency))}</small>}
+        <small>{zonedTime(envelope.startsAt)}</small>
       </span>
       <span class="row-amount">
         {share && `+${money(share.amountMinor, currency)}`}
@@ -35,12 +38,41 @@ function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
   );
 }
 
+function Campaigns(): VNode | null {
+  const { api } = useSite();
+  const text = useText();
+  const { data } = useLive({
+    load: () => api.get<{ items: ListedCampaign[] }>('/api/campaigns'),
+    event: 'campaign',
+    apply: (list) => list,
+    hintsAtMore: (list, { id }) => list !== undefined && !list.items.some((campaign) => campaign.id === id),
+  });
+  if (!data?.items.length) return null;
+  return (
+    <section class="card rows campaigns">
+      <header>
+        <h2>{text.campaigns}</h2>
+      </header>
+      <ul>
+        {data.items.map(({ id, title }) => (
+          <li key={id}>
+            <span class="avatar red">
+              <Icon name="clock" />
+            </span>
+            <span class="row-text">
+              <Link href={`/campaigns/${id}`}>{title}</Link>
+            </span>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
 function MyEnvelopes(): VNode {
   const text = useText();
-  const { data, refusal, showMore } = usePaged<MyEnvelope>('/api/envelopes', {
-    everyMs: ({ items }) =>
-      items.some(({ refund }) => refund?.status === 'due') ? WATCH_MS.loosely : WATCH_MS.rarely,
-  });
+  const { data, refusal, reload, showMore } = usePaged<MyEnvelope>('/api/envelopes');
+  useOwn(reload);
   return (
     <section class="card rows">
       <header>
@@ -70,6 +102,7 @@ export function EnvelopesPage(): VNode {
   return (
     <div class={maxMinor ? undefined : 'narrow'}>
       <h1 class="page-head">{text.envelopesTitle}</h1>
+      <Campaigns />
       {buyer ? (
         <div class="columns">
           {maxMinor && <SendForm maxMinor={maxMinor} onlyCurrency={config.userEnvelopeCurrency} />}

@@ -1,15 +1,21 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
+import type { Campaign } from '../../../core/api/campaigns.ts';
 import type { Envelope } from '../../../core/api/envelopes.ts';
+import { Refusal } from '../../../core/refusal.ts';
 import { stateIn } from '../../../core/state.ts';
 import { useNow } from '../../shared/clock.ts';
 import { useFormat } from '../../shared/format.ts';
 import { ClaimStatus } from '../claim/claim-status.tsx';
-import { useClaim } from '../claim/use-claim.ts';
+import { useRefusal } from '../claim/use-refusal.ts';
+import { useClaim } from '../own/use-own.ts';
 import { Action } from '../parts/action.tsx';
 import { Countdown } from '../parts/countdown.tsx';
+import { useInView } from '../parts/in-view.ts';
+import { Refused, useRefusalWords } from '../parts/refused.tsx';
+import { LapseWarning } from '../parts/sign-in.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
+import { WayIn } from './way-in.tsx';
 
 /** The state at `now`, so that an envelope opens and ends on the second without word from the server. */
 export function stateAt({ state, startsAt, endsAt }: Envelope, now: number): Envelope['state'] {
@@ -71,41 +77,47 @@ export function EnvelopeNews({ envelope }: { envelope: Envelope }): VNode {
   );
 }
 
-/** An envelope that the signed-in user may open, or has opened. */
-export function OpenablePacket({
-  envelope,
-  onAnswer,
-}: {
-  envelope: Envelope;
-  onAnswer?: () => unknown;
-}): VNode {
+/** A whole campaign's pages hear of an envelope at once, so they spread their first reads over up to this long. */
+const SPREAD_MS = 2000;
+
+/** An envelope that the signed-in user may open, or has opened, or why they may not. */
+export function OpenablePacket({ envelope, campaign }: { envelope: Envelope; campaign?: Campaign }): VNode {
   const { money } = useFormat();
   const text = useText();
-  const state = stateAt(envelope, useNow(useSite().clock, Date.parse(envelope.startsAt)));
-  const claim = useClaim(`/api/envelopes/${envelope.id}`);
-  const { step, result, refusal } = claim.progress;
+  const words = useRefusalWords('envelope');
+  const startsAt = Date.parse(envelope.startsAt);
+  const now = useNow(useSite().clock, startsAt);
+  const state = stateAt(envelope, now);
+  const spreadMs = envelope.campaignId ? Math.min(SPREAD_MS, (startsAt - now) / 2) : 0;
+  const claim = useClaim(`/api/envelopes/${envelope.id}`, { spreadMs });
+  const { step, result } = claim.progress;
+  const refusal = useRefusal(claim.progress, state);
   const share = result.status === 'claimed' ? result.share : undefined;
-  const refusals = { ...text.refusals, ...text.envelopeRefusals };
-  useEffect(() => {
-    if (share || refusal) onAnswer?.();
-  }, [share?.id, refusal]);
+  const isOn = state === 'open' || state === 'upcoming';
+  const obstacle = isOn && !share ? claim.progress.obstacle : undefined;
+  const answer = useInView<HTMLDivElement>(share?.id ?? refusal?.code ?? obstacle);
 
   const seal = (
     <Action class="seal" busy={Boolean(step)} disabled={state !== 'open'} onClick={() => claim.claim()}>
       <span class={step && 'visually-hidden'}>{step ? text.steps[step] : text.open}</span>
     </Action>
   );
-  const sealed =
-    !share && (state === 'open' || state === 'upcoming' || step === 'sending' || step === 'queued');
+  const sealed = !share && !obstacle && (isOn || step === 'sending' || step === 'queued');
   return (
     <EnvelopeFace envelope={envelope} seal={sealed ? seal : undefined}>
-      <ClaimStatus progress={claim.progress} refusals={refusals}>
-        {share && (
-          <p class="packet-share">
-            {text.youGot} <strong>{money(share.amountMinor, envelope.currency)}</strong>
-          </p>
-        )}
-      </ClaimStatus>
+      <div class="packet-answer" ref={answer}>
+        <ClaimStatus step={step}>
+          <Refused refusal={refusal} subject="envelope" />
+          {obstacle && <p class="notice">{words(new Refusal(obstacle))}</p>}
+          {sealed && state === 'upcoming' && <LapseWarning startsAt={envelope.startsAt} />}
+          {share && (
+            <p class="packet-share">
+              {text.youGot} <strong>{money(share.amountMinor, envelope.currency)}</strong>
+            </p>
+          )}
+        </ClaimStatus>
+        {obstacle === 'not_enrolled' && campaign && <WayIn campaign={campaign} />}
+      </div>
       {!share && <EnvelopeNews envelope={envelope} />}
     </EnvelopeFace>
   );

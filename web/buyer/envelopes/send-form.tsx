@@ -2,9 +2,11 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Envelope, UserEnvelopeInput } from '../../../core/api/envelopes.ts';
 import { CURRENCIES, toMajor, toMinor } from '../../../core/money.ts';
-import { Refusal } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
 import { navigate } from '../../shared/router.tsx';
+import { useCall } from '../own/use-call.ts';
+import { useInView } from '../parts/in-view.ts';
+import { useRefusalWords } from '../parts/refused.tsx';
 import { randomKey } from '../random-key.ts';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
@@ -16,7 +18,7 @@ type Draft = {
   split: 'random' | 'equal';
   greeting: string;
 };
-type Fault = { field?: keyof Draft; message: string };
+type Fault = { field: keyof Draft; message: string };
 
 export function SendForm({
   maxMinor,
@@ -35,8 +37,9 @@ export function SendForm({
     split: 'random',
     greeting: '',
   });
-  const [fault, setFault] = useState<Fault>();
-  const [sending, setSending] = useState(false);
+  const [isChecked, setChecked] = useState(false);
+  const { busy, refusal, make } = useCall();
+  const words = useRefusalWords('envelope');
   // One key for one draft: sending it again after a lost reply makes no second envelope.
   const idempotencyKey = useMemo(randomKey, [draft]);
   const { currency, split } = draft;
@@ -52,18 +55,19 @@ export function SendForm({
     return { amountMinor, currency, shares, split, greeting: draft.greeting.trim() || null };
   }
 
+  // Worked out anew with each key, so that a fault is named only while it is there.
+  const body = read();
+  const fault = isChecked && 'message' in body ? body : undefined;
+  const message = fault?.message ?? (refusal && words(refusal));
+  const submit = useInView<HTMLButtonElement>(message !== undefined && 'a message');
+
   async function send(event: Event): Promise<void> {
     event.preventDefault();
-    if (sending) return;
-    const body = read();
-    if ('message' in body) return setFault(body);
-    setFault(undefined);
-    setSending(true);
+    setChecked(true);
+    if ('message' in body) return;
     const headers = { 'Idempotency-Key': idempotencyKey };
-    const envelope = await api.call<Envelope>('POST', '/api/envelopes', { body, headers });
-    setSending(false);
-    if (envelope instanceof Refusal) setFault({ message: text.refusals[envelope.code] });
-    else navigate(`/envelopes/${envelope.id}`);
+    const envelope = await make(() => api.call<Envelope>('POST', '/api/envelopes', { body, headers }));
+    if (envelope) navigate(`/envelopes/${envelope.id}`);
   }
 
   const bind = (field: keyof Draft): object => ({
@@ -115,12 +119,12 @@ export function SendForm({
         {text.greeting}
         <input {...bind('greeting')} maxLength={200} placeholder={text.defaultGreeting} />
       </label>
-      {fault && (
+      {message && (
         <p class="notice bad wide" role="alert">
-          {fault.message}
+          {message}
         </p>
       )}
-      <button type="submit" class="button primary large wide" aria-disabled={sending}>
+      <button type="submit" class="button primary large wide" aria-disabled={busy} ref={submit}>
         {text.send}
       </button>
       <p class="hint wide">{text.sendTerms}</p>

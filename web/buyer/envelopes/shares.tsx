@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import type { Envelope, Share } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
+import { useOwn } from '../own/use-own.ts';
 import { Icon } from '../parts/icon.tsx';
 import { ShowMore, usePaged } from '../parts/paged.tsx';
+import { useRefusalWords } from '../parts/refused.tsx';
 import { useText } from '../text/text.ts';
 
 function ShareRow({ share, currency }: { share: Share; currency: string }): VNode {
@@ -35,8 +37,9 @@ export function Shares({ envelope }: { envelope: Envelope }): VNode {
   const { money, count } = useFormat();
   const text = useText();
   const { id, shares, sharesLeft, claimedMinor, amountMinor, refundedMinor, currency } = envelope;
-  const list = usePaged<Share>(`/api/envelopes/${id}/shares`, { key: claimedMinor });
-  const refusals = { ...text.refusals, not_enrolled: text.sharesForMembers };
+  const list = usePaged<Share>(`/api/envelopes/${id}/shares`, claimedMinor);
+  useOwn(list.reload, { resting: list.refusal === undefined });
+  const words = useRefusalWords('envelope');
   return (
     <section class="card rows">
       <header>
@@ -51,7 +54,11 @@ export function Shares({ envelope }: { envelope: Envelope }): VNode {
           <ShareRow key={index} share={share} currency={currency} />
         ))}
       </ul>
-      {list.refusal && <p class="hint">{refusals[list.refusal.code]}</p>}
+      {list.refusal && (
+        <p class="hint">
+          {list.refusal.code === 'not_enrolled' ? text.sharesForMembers : words(list.refusal)}
+        </p>
+      )}
       {list.data?.items.length === 0 && <p class="hint">{text.noShares}</p>}
       {refundedMinor > 0 && <p class="hint">{text.refunded(money(refundedMinor, currency))}</p>}
       <ShowMore next={list.data?.next ?? null} onClick={list.showMore} />

@@ -4,7 +4,7 @@ import { useFormat } from '../../shared/format.ts';
 import { RefundNews } from '../parts/refund-news.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
-import { mayHearOfPayment } from './watch.ts';
+import { mayHearOfPayment } from './late-payment.ts';
 
 /** Where the buyer's money is, if the order's amount and status do not say it all. */
 export function OrderMoney({ order }: { order: Order }): VNode {

@@ -1,72 +1,50 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Page } from '../../../core/api/fields.ts';
 import type { Order } from '../../../core/api/orders.ts';
-import type { Sale } from '../../../core/api/sales.ts';
-import { useFormat } from '../../shared/format.ts';
+import type { OwnClaim } from '../../../core/api/own.ts';
+import { Refusal } from '../../../core/refusal.ts';
+import type { Api } from '../../shared/api.ts';
 import { Link, useTitle } from '../../shared/router.tsx';
-import { ShowMore, usePaged } from '../parts/paged.tsx';
+import { holds } from '../claim/claim.ts';
+import { placeWatchMs, useOwn } from '../own/use-own.ts';
+import { ShowMore } from '../parts/paged.tsx';
 import { Empty, Pending, Stale } from '../parts/placeholder.tsx';
 import { SignIn } from '../parts/sign-in.tsx';
 import { useResource } from '../resource.ts';
-import { Picture } from '../sales/sale-parts.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
-import { OrderActions } from './order-actions.tsx';
-import { OrderMoney } from './order-money.tsx';
-import { mayHearOfPayment, WATCH_MS, watchMs } from './watch.ts';
+import { POLL_MS } from '../use-stream.ts';
+import { ClaimCard, OrderCard } from './cards.tsx';
 
-const TONES = { unpaid: 'warn', paid: 'good', confirmed: 'good', expired: '', cancelled: '' };
+type Belongings = { claims: OwnClaim[]; orders: Page<Order> };
 
-function OrderCard({ order, onChange }: { order: Order; onChange: () => Promise<void> }): VNode {
-  const { publicApi, clock } = useSite();
-  const { money, time } = useFormat();
-  const text = useText();
-  const sale = useResource(() => publicApi.get<Sale>(`/api/sales/${order.saleId}`), {
-    // A call-off may be why the order was cancelled, and a cache may tell of it a moment later.
-    everyMs: ({ calledOff }) =>
-      order.status === 'cancelled' && !calledOff && mayHearOfPayment(order.payBy, clock.now())
-        ? WATCH_MS.loosely
-        : undefined,
-    key: order.status,
-  }).data;
-  return (
-    <li class="card order">
-      <Picture url={sale?.imageUrl} />
-      <div>
-        <header>
-          <h2>
-            <Link href={`/sales/${order.saleId}`}>{sale?.title ?? order.saleId}</Link>
-          </h2>{' '}
-          <span class={`badge ${TONES[order.status]}`} role="status">
-            {text.orderStatuses[order.status]}
-          </span>
-        </header>
-        <p>{text.orderSum(order.quantity, money(order.amountMinor, order.currency))}</p>
-        <p class="muted order-facts">
-          {time(order.createdAt)}
-          <br />
-          {text.orderNumber} <code>{order.id}</code>
-        </p>
-      </div>
-      {sale?.calledOff && (
-        <p class="hint">
-          {text.calledOffNews[order.status === 'paid' || order.status === 'confirmed' ? 'kept' : 'other']}
-        </p>
-      )}
-      <OrderMoney order={order} />
-      <OrderActions order={order} maxAttempts={sale?.maxAttempts ?? null} onChange={onChange} />
-    </li>
-  );
+/** One after the other, so that a claim which becomes an order meanwhile is in at least one of them. */
+async function load(api: Api, pages: number): Promise<Belongings | Refusal> {
+  const claims = await api.get<{ items: OwnClaim[] }>('/api/claims');
+  if (claims instanceof Refusal) return claims;
+  const orders = await api.list<Order>('/api/orders', pages);
+  if (orders instanceof Refusal) return orders;
+  const isOrdered = ({ saleId }: OwnClaim): boolean =>
+    orders.items.some((order) => order.saleId === saleId && holds({ status: 'ordered', order }));
+  return { claims: claims.items.filter((claim) => !isOrdered(claim)), orders };
+}
+
+function watchMsOf({ result }: OwnClaim): number {
+  if (result.status === 'waiting') return placeWatchMs(result.position);
+  return result.status === 'queued' ? POLL_MS.closely : Infinity;
 }
 
 function Orders(): VNode {
-  const { clock } = useSite();
+  const { api } = useSite();
   const text = useText();
-  const { data, refusal, reload, showMore } = usePaged<Order>('/api/orders', {
-    // Even with nothing unpaid, a waiting list or a draw may bring an order.
-    everyMs: ({ items }) => Math.min(WATCH_MS.rarely, ...items.map((order) => watchMs(order, clock.now()))),
-  });
+  const [pages, setPages] = useState(1);
+  const { data, refusal, reload } = useResource(() => load(api, pages), { key: pages });
+  useOwn(reload, { everyMs: Math.min(...(data?.claims ?? []).map(watchMsOf)) });
   if (!data) return <Pending refusal={refusal} />;
-  if (data.items.length === 0) {
+
+  const { claims, orders } = data;
+  if (claims.length + orders.items.length === 0) {
     return (
       <Empty icon="bag">
         <p>{text.noOrders}</p>
@@ -76,15 +54,21 @@ function Orders(): VNode {
       </Empty>
     );
   }
+  const orderCards = (isUnpaid: boolean): VNode[] =>
+    orders.items
+      .filter(({ status }) => (status === 'unpaid') === isUnpaid)
+      .map((order) => <OrderCard key={order.id} order={order} />);
+  const claimCards = (isLost: boolean): VNode[] =>
+    claims
+      .filter(({ result }) => (result.status === 'rejected') === isLost)
+      .map((claim) => <ClaimCard key={claim.saleId} {...claim} />);
   return (
     <>
       <Stale refusal={refusal} />
       <ul class="stack">
-        {data.items.map((order) => (
-          <OrderCard key={order.id} order={order} onChange={reload} />
-        ))}
+        {[...orderCards(true), ...claimCards(false), ...orderCards(false), ...claimCards(true)]}
       </ul>
-      <ShowMore next={data.next} onClick={showMore} />
+      <ShowMore next={orders.next} onClick={() => setPages(pages + 1)} />
     </>
   );
 }

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useFormat } from '../../shared/format.ts';
 import { signInAddress } from '../session.ts';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
@@ -27,5 +28,22 @@ export function SignIn({
       )}
       {config?.loginUrl === null && <p class="notice">{text.signInAtShop}</p>}
     </>
+  );
+}
+
+/** A sign-in should outlast the start by as long as a tap is tried and its answer awaited. */
+const SPARE_MS = 2 * 60_000;
+
+/** Warns during a countdown that the sign-in will not last until the buyer needs it. */
+export function LapseWarning({ startsAt }: { startsAt: string }): VNode | null {
+  const { buyer, config } = useSite();
+  const { zonedTime } = useFormat();
+  const text = useText();
+  if (!buyer || buyer.expiresAt > Date.parse(startsAt) + SPARE_MS) return null;
+  return (
+    <p class="notice warn">
+      {text.signInLapses(zonedTime(buyer.expiresAt))}{' '}
+      {config?.loginUrl && <a href={signInAddress(config.loginUrl)}>{text.signInAgain}</a>}
+    </p>
   );
 }

@@ -5,6 +5,7 @@ import { Refusal } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
 import { recall, remember } from '../../shared/storage.ts';
 import { Action } from '../parts/action.tsx';
+import { Refused } from '../parts/refused.tsx';
 import { useResource } from '../resource.ts';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
@@ -15,7 +16,7 @@ type Check = Refusal | 'running' | 'not_drawn' | { verdict: Verdict; seed: strin
 function Finding({ check }: { check: Exclude<Check, 'running'> }): VNode {
   const { count } = useFormat();
   const text = useText();
-  if (check instanceof Refusal) return <p class="notice bad">{text.refusals[check.code]}</p>;
+  if (check instanceof Refusal) return <Refused refusal={check} />;
   if (check === 'not_drawn') return <p class="notice">{text.notDrawnYet}</p>;
   const { verdict } = check;
   if (verdict.fault) return <p class="notice bad">{text.drawFaults[verdict.fault]}</p>;

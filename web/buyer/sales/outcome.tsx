@@ -40,7 +40,7 @@ export function Outcome({
   sale: Sale;
   state: SaleState;
 }): VNode | null {
-  const { count, money, time } = useFormat();
+  const { count, money, zonedTime } = useFormat();
   const text = useText();
   if (sale.calledOff) {
     const news = calledOffCase(result, sale);
@@ -59,7 +59,7 @@ export function Outcome({
       );
     }
     case 'entered': {
-      const detail = state === 'ended' ? text.drawing : text.drawAt(time(sale.endsAt));
+      const detail = state === 'ended' ? text.drawing : text.drawAt(zonedTime(sale.endsAt));
       return <Banner tone="info" icon="ticket" title={text.entered} detail={detail} />;
     }
     case 'waiting':
@@ -72,8 +72,6 @@ export function Outcome({
         />
       );
     case 'rejected':
-      if (result.reason === 'too_many_attempts')
-        return <p class="notice">{text.refusals.too_many_attempts}</p>;
       // Why an earlier try failed is no news while there may be another.
       if (state !== 'ended') return null;
       // An entry that is dismissed as `ended` took part in no draw.

@@ -1,9 +1,9 @@
 import type { Sale, SaleState } from '../../../core/api/sales.ts';
-import type { StreamEvents } from '../../../core/api/stream.ts';
+import { type StreamEvents, termsTagOf } from '../../../core/api/stream.ts';
 import { stateIn } from '../../../core/state.ts';
 
-/** A sale, or the sales of a group as one thing with a choice. */
-export type Product = { name: string; choices: { label: string; sale: Sale }[] };
+/** A sale, or the sales of a group as one thing with a choice. It has a name only if that is true of them all. */
+export type Product = { name: string | undefined; choices: { label: string; sale: Sale }[] };
 
 /** The state at `now`, so that a sale opens and ends on the second without word from the server. */
 export function stateAt(sale: Sale, now: number): SaleState {
@@ -16,17 +16,26 @@ export function stateAt(sale: Sale, now: number): SaleState {
     : stateIn({ opensAt, endsAt: Date.parse(endsAt), paused: state === 'paused', hasRoom }, now);
 }
 
-export const withEvent = (sales: Sale[], event: StreamEvents['sale']): Sale[] =>
-  sales.map((sale) => (sale.id === event.id ? { ...sale, ...event } : sale));
+export const withEvent = (sales: Sale[], { termsTag: _tag, ...live }: StreamEvents['sale']): Sale[] =>
+  sales.map((sale) => (sale.id === live.id ? { ...sale, ...live } : sale));
 
-/** What all titles start with, up to a separator such as the dot of "Runner · EU 41", or else a whole word. */
+/** Whether these lack the event's sale, or have it with terms that have been edited since. */
+export const lacksNews = (sales: Sale[], { id, termsTag }: StreamEvents['sale']): boolean =>
+  !sales.some((sale) => sale.id === id && termsTagOf(sale) === termsTag);
+
+export const fullTitleOf = ({ title }: Sale): string => title;
+
+/**
+ * What all titles start with, up to a separator such as the dot of "Runner · EU 41", or else up to a space.
+ * Nothing else is sure to be the end of a word: Chinese has no spaces between them.
+ */
 function sharedStart(titles: string[]): string {
   let start = '';
   for (const character of titles[0] ?? '') {
     if (!titles.every((title) => title.startsWith(start + character) && title !== start + character)) break;
     start += character;
   }
-  return /^.*(?:[·|,，:：(（]| [-–—/] )/u.exec(start)?.[0] ?? start.replace(/[\p{Script=Latin}\d.]+$/u, '');
+  return (/^.*(?:[·|，：(（]|[,:] | [-–—/] )/u.exec(start) ?? /^.*\s/u.exec(start))?.[0] ?? '';
 }
 
 const LETTER_SIZES = ['XXS', 'XS', 'S', 'M', 'L', 'XL', 'XXL', 'XXXL'];
@@ -35,13 +44,14 @@ const bySize = (a: string, b: string): number =>
 
 export function productOf(sales: Sale[]): Product {
   const titles = sales.map((sale) => sale.title);
-  const start = sales.length > 1 ? sharedStart(titles) : '';
+  const areAlike = titles.every((title) => title === titles[0]);
+  const start = areAlike ? '' : sharedStart(titles);
   const labelOf = (title: string): string => {
     const rest = title.slice(start.length).trim();
     return /[(（]$/.test(start) ? rest.replace(/[)）]$/, '') : rest;
   };
   return {
-    name: start.replace(/[\s·|,，:：(（/–—-]+$/u, '') || (titles[0] ?? ''),
+    name: areAlike ? titles[0] : start.replace(/[\s·|,，:：(（/–—-]+$/u, '') || undefined,
     choices: sales
       .map((sale) => ({ label: labelOf(sale.title), sale }))
       .sort((a, b) => bySize(a.label, b.label)),

@@ -1,54 +1,33 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { Result } from '../../../core/api/claims.ts';
+import { useState } from 'preact/hooks';
 import type { Sale, SaleState } from '../../../core/api/sales.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
-import { Link } from '../../shared/router.tsx';
-import { holds, type ShownPrice } from '../claim/claim.ts';
 import { ClaimStatus } from '../claim/claim-status.tsx';
-import { useClaim } from '../claim/use-claim.ts';
+import { holds, type ShownPrice } from '../claim/claim.ts';
 import { useProof } from '../claim/use-proof.ts';
+import { useRefusal } from '../claim/use-refusal.ts';
 import { OrderActions } from '../orders/order-actions.tsx';
 import { OrderMoney } from '../orders/order-money.tsx';
-import { WATCH_MS, watchMs } from '../orders/watch.ts';
+import { useClaim } from '../own/use-own.ts';
 import { Action } from '../parts/action.tsx';
 import { Icon } from '../parts/icon.tsx';
-import { SignIn } from '../parts/sign-in.tsx';
-import { usePolling } from '../resource.ts';
+import { useInView } from '../parts/in-view.ts';
+import { Refused } from '../parts/refused.tsx';
+import { LapseWarning, SignIn } from '../parts/sign-in.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
+import { Obstacle } from './obstacle.tsx';
 import { Outcome, Prospects } from './outcome.tsx';
+import type { Product } from './products.ts';
 import { usePriceChange } from './use-price-change.ts';
+import { AcceptFewer, Quantity } from './wish-fields.tsx';
 
 /** Early enough for a slow phone, late enough that the proof is still good at the start. */
 const PROVE_AHEAD_MS = 5 * 60_000;
 
-/** How soon to look at a result again, if it can change without the buyer doing anything on this page. */
-function resultWatchMs(result: Result, state: SaleState, now: number): number | undefined {
-  if (result.status === 'ordered') return watchMs(result.order, now);
-  const inTurn = result.status === 'waiting' || (result.status === 'entered' && state === 'ended');
-  return inTurn ? WATCH_MS.closely : undefined;
-}
-
 const priceIn = ({ faults }: Refusal): ShownPrice | undefined =>
   faults.find(({ code }) => code === 'price_is')?.params as ShownPrice | undefined;
-
-function Quantity({ value, max, set }: { value: number; max: number; set: (value: number) => void }): VNode {
-  const text = useText();
-  return (
-    <label class="quantity">
-      {text.quantity}
-      <select class="input" value={value} onChange={(event) => set(Number(event.currentTarget.value))}>
-        {Array.from({ length: max }, (_, index) => (
-          <option key={index} value={index + 1}>
-            {index + 1}
-          </option>
-        ))}
-      </select>
-    </label>
-  );
-}
 
 export function SignedOut({ sale, state }: { sale: Sale; state: SaleState }): VNode {
   const text = useText();
@@ -56,54 +35,46 @@ export function SignedOut({ sale, state }: { sale: Sale; state: SaleState }): VN
   const toBuy = sale.mode === 'raffle' ? text.signInToEnter : text.signInToBuy;
   return (
     <>
-      {sale.calledOff && <p class="notice warn">{text.calledOffNews.other}</p>}
       <Prospects sale={sale} state={state} />
-      {state !== 'ended' && <SignIn label={canBuy ? toBuy : text.signIn} />}
+      <div class="purchase">
+        {sale.calledOff && <p class="notice warn">{text.calledOffNews.other}</p>}
+        {state !== 'ended' && <SignIn label={canBuy ? toBuy : text.signIn} />}
+      </div>
     </>
-  );
-}
-
-function AcceptFewer({ value, set }: { value: boolean; set: (value: boolean) => void }): VNode {
-  const text = useText();
-  return (
-    <label class="accept-fewer">
-      <input type="checkbox" checked={value} onChange={(event) => set(event.currentTarget.checked)} />
-      <span>
-        {text.acceptFewer} <small>{value ? text.fewerTerms : text.allTerms}</small>
-      </span>
-    </label>
   );
 }
 
 type Props = {
   sale: Sale;
+  product: Product;
   state: SaleState;
   now: number;
+  choose: (saleId: string) => void;
   /** The server refused the price that is shown. It usually tells the right one. */
   onRepriced: (price: ShownPrice | undefined) => void;
 };
 
 /** The signed-in buyer's part of a sale's page: the button, and whatever came of it. */
-export function Purchase({ sale, state, now, onRepriced }: Props): VNode {
+export function Purchase({ sale, product, state, now, choose, onRepriced }: Props): VNode {
   const { api } = useSite();
   const { count, money } = useFormat();
   const text = useText();
   const drop = `/api/sales/${sale.id}`;
   const claim = useClaim(drop);
-  const { step, result, refusal } = claim.progress;
+  const { step, result, elsewhere } = claim.progress;
   const [chosen, setQuantity] = useState(1);
   const quantity = Math.min(chosen, sale.maxPerBuyer);
   const [acceptFewer, setAcceptFewer] = useState(true);
   const price = { priceMinor: sale.priceMinor, currency: sale.currency };
   const priceChange = usePriceChange(price);
-  usePolling(() => claim.refresh(), resultWatchMs(result, state, now));
-  useEffect(() => {
-    // Advice to choose fewer is out of date once none are left.
-    if (state === 'open' || state === 'ended' || refusal === 'not_enough_left') claim.forgetRefusal();
-    if (sale.calledOff) void claim.refresh();
-  }, [state, sale.calledOff]);
+  const refusal = useRefusal(claim.progress, state, {
+    not_enough_left: sale.remaining > 0 && sale.remaining < quantity,
+    price_changed: priceChange.was !== undefined && state !== 'ended',
+  });
 
-  const mayClaim = !holds(result) && (state === 'open' || state === 'upcoming');
+  const obstacle = holds(result) || state === 'ended' ? undefined : claim.progress.obstacle;
+  const isFree = !holds(result) && !obstacle;
+  const mayClaim = isFree && (state === 'open' || state === 'upcoming');
   // Browsers offer Web Crypto to HTTPS and localhost only.
   const cannotProve = sale.challenge && !isSecureContext;
   const needsProof =
@@ -134,7 +105,7 @@ export function Purchase({ sale, state, now, onRepriced }: Props): VNode {
     await claim.change(() => api.call('DELETE', `${drop}/waitlist`));
   }
 
-  const mayJoin = sale.waitlist && !holds(result);
+  const mayJoin = sale.waitlist && isFree;
   const offersLine = mayJoin && state === 'sold_out';
   const offersWaitForAll = mayJoin && onOpenSale > 0 && onOpenSale < quantity;
   const labels = {
@@ -146,69 +117,73 @@ export function Purchase({ sale, state, now, onRepriced }: Props): VNode {
   };
   const inWords = ({ priceMinor, currency }: ShownPrice): string => money(priceMinor, currency);
   const priceNews = priceChange.was && text.priceChanged(inWords(priceChange.was), inWords(price));
-  const refusals = { ...text.refusals, ...(priceNews && { price_changed: text.priceRefused(priceNews) }) };
+  const isRepriced = priceNews && refusal?.code === 'price_changed';
+  // Until the answer is in, the last unit may be this buyer's own.
+  const isWaitingForAnswer = step !== undefined && !holds(result);
+  const panel = useInView<HTMLDivElement>(refusal?.code ?? (holds(result) && result.status));
   return (
     <>
       {(mayClaim || offersLine) && sale.maxPerBuyer > 1 && (
         <Quantity value={quantity} max={sale.maxPerBuyer} set={setQuantity} />
       )}
       {offersLine && quantity > 1 && <AcceptFewer value={acceptFewer} set={setAcceptFewer} />}
-      {!holds(result) && (
-        <Action
-          busy={Boolean(step)}
-          disabled={cannotProve || priceChange.held || !(state === 'open' || offersLine)}
-          onClick={offersLine ? () => join(acceptFewer) : buy}
-          onIgnored={priceChange.prolong}
-        >
-          {step ? text.steps[step] : labels[state]}
-        </Action>
+      {((isFree && !isWaitingForAnswer) || result.status === 'waiting') && (
+        <Prospects sale={sale} state={state} />
       )}
-      <ClaimStatus progress={claim.progress} refusals={refusals}>
-        {priceNews && refusal !== 'price_changed' && (mayClaim || offersLine) && (
-          <p class="notice warn">{priceNews}</p>
+      <div class="purchase" ref={panel}>
+        {product.choices.length > 1 && isFree && (
+          <p class="hint chosen">
+            {text.chosen(product.choices.find((it) => it.sale === sale)?.label ?? '')}
+          </p>
         )}
-        {!refusal && (!step || holds(result)) && <Outcome result={result} sale={sale} state={state} />}
-        {result.status === 'waiting' && onOpenSale > 0 && (
-          <p class="notice">{text.takeInstead(onOpenSale, count(onOpenSale))}</p>
-        )}
-      </ClaimStatus>
-      {offersWaitForAll && (
-        <>
-          <p class="hint">{text.tooFewLeft(count(onOpenSale))}</p>
+        <ClaimStatus step={step}>
+          {isRepriced ? (
+            <p class="notice bad">{text.priceRefused(priceNews)}</p>
+          ) : (
+            <Refused refusal={refusal} />
+          )}
+          {priceNews && !isRepriced && (mayClaim || offersLine) && <p class="notice warn">{priceNews}</p>}
+          {!refusal && !isWaitingForAnswer && <Outcome result={result} sale={sale} state={state} />}
+          {obstacle && <Obstacle {...{ obstacle, elsewhere, product, choose }} />}
+          {result.status === 'waiting' && onOpenSale > 0 && (
+            <p class="notice">{text.takeInstead(onOpenSale, count(onOpenSale))}</p>
+          )}
+          {mayClaim && state === 'upcoming' && <LapseWarning startsAt={sale.startsAt} />}
+          {cannotProve && (mayClaim || offersLine) && <p class="notice warn">{text.needsHttps}</p>}
+        </ClaimStatus>
+        {result.status === 'ordered' && <OrderMoney order={result.order} />}
+        {isFree && (
           <Action
-            class="button"
-            disabled={cannotProve || priceChange.held || Boolean(step)}
-            onClick={() => join(false)}
+            busy={Boolean(step)}
+            disabled={cannotProve || priceChange.held || !(state === 'open' || offersLine)}
+            onClick={offersLine ? () => join(acceptFewer) : buy}
             onIgnored={priceChange.prolong}
           >
-            {text.waitForAll(quantity)}
+            {step ? text.steps[step] : labels[state]}
           </Action>
-        </>
-      )}
-      {refusal === 'limit_reached' && (
-        <Link class="button" href="/orders">
-          {text.ordersTitle}
-        </Link>
-      )}
-      {result.status === 'ordered' && (
-        <>
-          <OrderMoney order={result.order} />
-          {!sale.calledOff && (
-            <OrderActions
-              order={result.order}
-              maxAttempts={sale.maxAttempts}
-              onChange={() => claim.refresh()}
-            />
-          )}
-        </>
-      )}
-      {(!holds(result) || result.status === 'waiting') && <Prospects sale={sale} state={state} />}
-      {result.status === 'waiting' && !sale.calledOff && (
-        <Action class="button" busy={Boolean(step)} onClick={leave}>
-          {text.leaveLine}
-        </Action>
-      )}
-      {cannotProve && (mayClaim || offersLine) && <p class="notice warn">{text.needsHttps}</p>}
+        )}
+        {offersWaitForAll && (
+          <>
+            <p class="hint">{text.tooFewLeft(count(onOpenSale))}</p>
+            <Action
+              class="button"
+              disabled={cannotProve || priceChange.held || Boolean(step)}
+              onClick={() => join(false)}
+              onIgnored={priceChange.prolong}
+            >
+              {text.waitForAll(quantity)}
+            </Action>
+          </>
+        )}
+        {result.status === 'ordered' && !sale.calledOff && (
+          <OrderActions order={result.order} maxAttempts={sale.maxAttempts} />
+        )}
+        {result.status === 'waiting' && !sale.calledOff && (
+          <Action class="button" busy={Boolean(step)} onClick={leave}>
+            {text.leaveLine}
+          </Action>
+        )}
+      </div>
       {needsProof && !step && (
         <p class="hint">
           {proof.ready ? <Icon name="shield" /> : <span class="spinner" />}

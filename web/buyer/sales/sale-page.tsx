@@ -13,7 +13,7 @@ import { Pending, Stale } from '../parts/placeholder.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 import { DrawCheck } from './draw-check.tsx';
-import { type Product, productOf, stateAt, withEvent } from './products.ts';
+import { lacksNews, type Product, productOf, stateAt, withEvent } from './products.ts';
 import { Purchase, SignedOut } from './purchase.tsx';
 import { Picture, Price, Stock, Tags, Timing } from './sale-parts.tsx';
 
@@ -54,10 +54,10 @@ function Choices({ product, chosen, now, choose }: ChoicesProps): VNode {
 }
 
 function Terms({ sale }: { sale: Sale }): VNode {
-  const { span } = useFormat();
+  const { zonedSpan } = useFormat();
   const text = useText();
   const terms: [IconName, string | false][] = [
-    ['clock', span(sale.startsAt, sale.endsAt)],
+    ['clock', zonedSpan(sale.startsAt, sale.endsAt)],
     ['ticket', sale.mode === 'raffle' && !sale.calledOff && text.raffleTerms],
     ['user', sale.groupId ? text.onePerGroup(sale.maxPerBuyer) : text.perBuyer(sale.maxPerBuyer)],
     ['bag', sale.payWithinSeconds !== null && text.payWithin(sale.payWithinSeconds)],
@@ -89,11 +89,16 @@ export function SalePage({ id }: { id: string }): VNode {
     load: () => loadWithGroup(publicApi, id),
     event: 'sale',
     apply: withEvent,
+    hintsAtMore: (all = [], event) =>
+      (event.id === id ||
+        all.some((it) => it.id === event.id || (it.groupId && it.groupId === event.groupId))) &&
+      lacksNews(all, event),
   });
   const sale = sales.data?.find((it) => it.id === chosenId) ?? sales.data?.[0];
   const now = useNow(clock, sale && Date.parse(sale.startsAt));
   const product = productOf(sales.data ?? []);
-  useTitle(product.name);
+  const heading = product.name ?? sale?.title;
+  useTitle(heading);
   if (!sale) return <Pending refusal={sales.refusal} />;
 
   function choose(saleId: string): void {
@@ -118,7 +123,7 @@ export function SalePage({ id }: { id: string }): VNode {
           <Timing sale={sale} state={state} />
         </div>
         <div class="sale-form">
-          <h1>{product.name}</h1>
+          <h1>{heading}</h1>
           <p class="visually-hidden" role="status">
             {sale.calledOff ? text.calledOff : text.states[state]}
           </p>
@@ -127,7 +132,7 @@ export function SalePage({ id }: { id: string }): VNode {
           )}
           <Stock sales={[sale]} state={state} />
           {buyer ? (
-            <Purchase key={sale.id} sale={sale} state={state} now={now} onRepriced={reprice} />
+            <Purchase key={sale.id} {...{ sale, product, state, now, choose }} onRepriced={reprice} />
           ) : (
             <SignedOut sale={sale} state={state} />
           )}

@@ -11,7 +11,7 @@ import { ShowMore } from '../parts/paged.tsx';
 import { Empty, Pending, Stale } from '../parts/placeholder.tsx';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
-import { bestSale, type Product, productsOf, stateAt, withEvent } from './products.ts';
+import { bestSale, lacksNews, type Product, productsOf, stateAt, withEvent } from './products.ts';
 import { Picture, Price, Stock, Tags, Timing } from './sale-parts.tsx';
 
 type Offer = { product: Product; sale: Sale; state: SaleState };
@@ -48,7 +48,7 @@ function SaleCard({ product, sale, state }: Offer): VNode {
       <Tags sale={sale} />
       <div class="sale-card-text">
         <h3>
-          <Link href={`/sales/${sale.id}`}>{product.name}</Link>
+          <Link href={`/sales/${sale.id}`}>{product.name ?? sale.title}</Link>
         </h3>
         {product.choices.length > 1 && (
           <p class="muted choice-count">{text.choices(product.choices.length)}</p>
@@ -71,7 +71,7 @@ export function SalesPage(): VNode {
     key: pages,
     event: 'sale',
     apply: (page, event) => ({ ...page, items: withEvent(page.items, event) }),
-    hintsAtMore: (page, event) => !page.items.some((sale) => sale.id === event.id),
+    hintsAtMore: (page, event) => page !== undefined && lacksNews(page.items, event),
   });
   const products = useMemo(() => productsOf(data?.items ?? []), [data]);
   useTitle(text.salesTitle);

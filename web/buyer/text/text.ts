@@ -1,5 +1,4 @@
 import { messagesHook } from '../../shared/language.tsx';
-import { en } from './en.ts';
-import { zh } from './zh.ts';
+import { catalogues } from './catalogues.ts';
 
-export const useText = messagesHook({ en, zh });
+export const useText = messagesHook(catalogues);

@@ -1,0 +1,20 @@
+import { expect } from 'chai';
+import { productOf } from '../web/buyer/sales/products.ts';
+
+describe('the sales of a group as one product', () => {
+  const cases = [
+    [['Runner · EU 42', 'Runner · EU 41'], 'Runner', ['EU 41', 'EU 42']],
+    [['Tee (L)', 'Tee (S)'], 'Tee', ['S', 'L']],
+    [['羽绒服 黑色', '羽绒服 黑灰色'], '羽绒服', ['黑灰色', '黑色']],
+    [['Pack 1,000', 'Pack 1,500'], 'Pack', ['1,000', '1,500']],
+    [['羽绒服黑色', '羽绒服黑灰色'], undefined, ['羽绒服黑灰色', '羽绒服黑色']],
+    [['Red T-shirt', 'Blue T-shirt'], undefined, ['Blue T-shirt', 'Red T-shirt']],
+    [['Чайник', 'Чайница'], undefined, ['Чайник', 'Чайница']],
+  ];
+  for (const [titles, name, labels] of cases) {
+    it(`names ${titles.join(' and ')} ${String(name ?? 'each by its own title')}`, () => {
+      const product = productOf(titles.map((title) => ({ title, option: null })));
+      expect([product.name, product.choices.map(({ label }) => label)]).to.eql([name, labels]);
+    });
+  }
+});

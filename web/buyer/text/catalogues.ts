@@ -1,0 +1,27 @@
+import { drawsText } from './draws.ts';
+import { envelopesText } from './envelopes.ts';
+import { ordersText } from './orders.ts';
+import { refusalsText } from './refusals.ts';
+import { salesText } from './sales.ts';
+import { siteText } from './site.ts';
+
+const en = {
+  ...drawsText.en,
+  ...envelopesText.en,
+  ...ordersText.en,
+  ...refusalsText.en,
+  ...salesText.en,
+  ...siteText.en,
+};
+const zh: Messages = {
+  ...drawsText.zh,
+  ...envelopesText.zh,
+  ...ordersText.zh,
+  ...refusalsText.zh,
+  ...salesText.zh,
+  ...siteText.zh,
+};
+
+export type Messages = typeof en;
+
+export const catalogues = { en, zh };
