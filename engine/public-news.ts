@@ -1,6 +1,6 @@
 import { LIVE_SALE_FIELDS, type StreamEvents, termsTagOf } from '../core/api/stream.ts';
 import { byId } from '../core/collections.ts';
-import { type Drop, withoutKind, withoutQueue } from '../core/drop.ts';
+import { admitsFrom, type Drop, withoutKind, withoutQueue } from '../core/drop.ts';
 import { publicNews } from '../db/drop-lists.ts';
 import { OVERLAP_MS } from '../db/drops.ts';
 import type { Engine } from './engine.ts';
@@ -20,7 +20,7 @@ async function eventOf({ gate, shop }: Engine, drop: Drop, now: number): Promise
     return { dropId: drop.id, name: 'campaign', data };
   }
   // As in a read of the sale, units that are queued for are gone.
-  const snapshot = drop.startsAt <= now ? await withQueue(gate, drop) : withoutQueue(drop);
+  const snapshot = admitsFrom(drop) <= now ? await withQueue(gate, drop) : withoutQueue(drop);
   const sale = saleView(shop.state, snapshot, now);
   const live = Object.fromEntries(LIVE_SALE_FIELDS.map((name) => [name, sale[name]]));
   const data = { ...live, termsTag: termsTagOf(sale) };

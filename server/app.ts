@@ -12,7 +12,6 @@ import type { Route } from './http/route.ts';
 import type { Answers } from './metrics/answers.ts';
 import { pageAddresses, pages } from './pages.ts';
 import type { Parts } from './parts.ts';
-import { accessRoutes } from './routes/access.ts';
 import { adminAudienceRoutes } from './routes/admin-audiences.ts';
 import { adminCampaignRoutes } from './routes/admin-campaigns.ts';
 import { adminEntrantRoutes } from './routes/admin-entrants.ts';
@@ -22,6 +21,7 @@ import { adminSaleRoutes } from './routes/admin-sales.ts';
 import { adminSystemRoutes } from './routes/admin-system.ts';
 import { campaignRoutes } from './routes/campaigns.ts';
 import { claimingRoutes } from './routes/claiming.ts';
+import { codeRoutes } from './routes/codes.ts';
 import { drawRoutes } from './routes/draws.ts';
 import { envelopeRoutes } from './routes/envelopes.ts';
 import { lineRoutes } from './routes/lines.ts';
@@ -38,7 +38,7 @@ const routesOf = (parts: Parts): Route[] => [
   ...ownRoutes(parts),
   ...lineRoutes(parts),
   ...drawRoutes(parts),
-  ...accessRoutes(parts),
+  ...codeRoutes(parts),
   ...envelopeRoutes(parts),
   ...campaignRoutes(parts),
   ...orderRoutes(parts),

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { allOf, bodyOf, expectRefusal, orderOf, tally, times, untilShown } from './support/answers.ts';
-import { buyersOf, drawNow, enter, resultOf } from './support/entrants.ts';
+import { buyersOf, drawNow, enter, resultOf, standingOf } from './support/entrants.ts';
 import { eventually } from './support/eventually.ts';
 import { settleCrowd, skipTo } from './support/ledger.ts';
 import { inSeconds, saleInput, startStack } from './support/stack.ts';
@@ -25,13 +25,10 @@ describe('audiences', () => {
     await orderOf(stack.buyer('plainly', { audiences: 'club' }), sale.id);
     for (const outsider of [stack.buyer('Listed'), stack.buyer('x', { audiences: ['other', 7] })])
       expectRefusal(await outsider.buy(sale.id), 'not_eligible', /"club"/);
-    expect(await bodyOf(stack.buyer('x').get(`/api/sales/${sale.id}/access`))).to.deep.equal({
-      startsAt: sale.startsAt,
-      audiences: [{ id: 'club', title: 'The club', startsAt: null }],
-      refusal: {
-        code: 'not_eligible',
-        errors: [{ field: null, code: 'for_audience', params: { audience: 'club' } }],
-      },
+    expect(await standingOf(stack.buyer('x'), sale)).to.deep.equal({
+      result: { status: 'none' },
+      obstacle: 'not_eligible',
+      audiences: [{ id: 'club', title: 'The club' }],
     });
   });
 
@@ -76,12 +73,12 @@ describe('audiences', () => {
       { audience: await audience('silver', ['ann', 'bo']), startsAt: inSeconds(600) },
     ];
     const sale = await stack.createSale({ startsAt: inSeconds(1200), earlyAccess });
-    const startOf = async (client) => (await bodyOf(client.get(`/api/sales/${sale.id}/access`))).startsAt;
-    expect(
-      await Promise.all(
-        [stack.buyer('ann'), stack.buyer('bo'), stack.buyer('cy'), stack.client()].map(startOf),
-      ),
-    ).to.deep.equal([earlyAccess[0].startsAt, earlyAccess[1].startsAt, sale.startsAt, sale.startsAt]);
+    const startOf = async (userId) => (await standingOf(stack.buyer(userId), sale)).startsAt;
+    expect(await Promise.all(['ann', 'bo', 'cy'].map(startOf))).to.deep.equal([
+      earlyAccess[0].startsAt,
+      earlyAccess[1].startsAt,
+      undefined,
+    ]);
     const order = await eventually(() => orderOf(stack.buyer('ann'), sale.id));
     expect(order.createdAt >= earlyAccess[0].startsAt).to.equal(true);
     await orderOf(stack.buyer('di', { audiences: ['gold'] }), sale.id);

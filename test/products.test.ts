@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { productOf } from '../web/buyer/sales/products.ts';
+import { fullTitleOf, productOf } from '../web/buyer/sales/products.ts';
 
 describe('the sales of a group as one product', () => {
   const cases = [
@@ -17,4 +17,17 @@ describe('the sales of a group as one product', () => {
       expect([product.name, product.choices.map(({ label }) => label)]).to.eql([name, labels]);
     });
   }
+
+  it("takes the operator's options for labels, and adds one to a title that lacks it", () => {
+    const sales = [
+      { title: 'Runner', option: 'EU 42' },
+      { title: 'Runner', option: 'EU 9' },
+    ];
+    const { name, choices } = productOf(sales);
+    expect([name, choices.map(({ label }) => label)]).to.eql(['Runner', ['EU 9', 'EU 42']]);
+    expect([sales[0], { title: 'Runner EU 9', option: 'EU 9' }].map(fullTitleOf)).to.eql([
+      'Runner · EU 42',
+      'Runner EU 9',
+    ]);
+  });
 });

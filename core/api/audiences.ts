@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Faults, instant, refusalCode, text, userId } from './fields.ts';
+import { instant, text, userId } from './fields.ts';
 
 export const MAX_MEMBERS_PER_CALL = 1000;
 
@@ -21,20 +21,6 @@ export const CodesInput = z.strictObject({
   uses: z.int().min(1).max(1e9).default(1).describe('How many buyers each code lets in'),
 });
 export type CodesInput = z.output<typeof CodesInput>;
-
-export const Access = z
-  .object({
-    startsAt: instant.describe("The caller's own start"),
-    audiences: z
-      .array(Audience.extend({ startsAt: instant.nullable() }))
-      .describe('Those with early access, and without a start the one that the sale is only for'),
-    refusal: z
-      .object({ code: refusalCode, errors: Faults })
-      .nullable()
-      .describe('Why the caller could not claim even after their start'),
-  })
-  .meta({ id: 'Access' });
-export type Access = z.infer<typeof Access>;
 
 export const BlockInput = z.strictObject({
   reason: text(1, 200).nullish().describe('For operators. The buyer does not see it'),

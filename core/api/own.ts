@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { Audience } from './audiences.ts';
 import { Result } from './claims.ts';
-import { refusalCode } from './fields.ts';
+import { instant, refusalCode } from './fields.ts';
 
 export const Standing = z
   .object({
@@ -10,6 +11,9 @@ export const Standing = z
       .object({ saleId: z.string(), status: z.enum(['unpaid', 'paid', 'confirmed', 'entered', 'waiting']) })
       .optional()
       .describe('What they have in another sale of its group'),
+    startsAt: instant.optional().describe('Their own start, if they have early access'),
+    audiences: z.array(Audience).optional().describe('Those that the sale names, with their titles'),
+    partial: z.literal(true).optional().describe('MySQL did not answer in time, so only `result` is sure'),
   })
   .meta({ id: 'Standing' });
 export type Standing = z.infer<typeof Standing>;

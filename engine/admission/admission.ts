@@ -1,10 +1,11 @@
-import type { Access } from '../../core/api/audiences.ts';
+import type { Audience } from '../../core/api/audiences.ts';
+import type { Standing } from '../../core/api/own.ts';
 import { Batcher } from '../../core/batcher.ts';
 import type { Buyer } from '../../core/claim.ts';
 import { byId, unique } from '../../core/collections.ts';
 import type { Drop, Snapshot } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
-import { iso, isoOrNull } from '../../core/time.ts';
+import { iso } from '../../core/time.ts';
 import { readAudiences } from '../../db/audiences.ts';
 import { readGroups } from '../../db/groups.ts';
 import type { Engine } from '../engine.ts';
@@ -49,31 +50,28 @@ export class Admission {
   }
 
   /** What a page can say before anyone tries: whose turn it is, and what stands in this buyer's way. */
-  async access(drop: Drop, buyer: Buyer | undefined): Promise<Access> {
-    const audiences = await this.#audiencesNamedBy(drop);
-    if (!buyer) return { startsAt: iso(drop.startsAt), audiences, refusal: null };
+  async ask(drop: Drop, buyer: Buyer): Promise<Pick<Standing, 'obstacle' | 'startsAt' | 'audiences'>> {
+    const { shop } = this.#engine;
     const applicant = { ...buyer, step: 'ask' } as const;
-    const facts = await this.#facts.add({ drop, userId: buyer.userId });
-    const refusal = decide(drop, applicant, facts, this.#engine.shop.now());
+    const [audiences, known] = await Promise.all([
+      this.#audiencesNamedBy(drop),
+      needsBuyerFacts(drop, 'ask', shop.now()) ? this.#facts.add({ drop, userId: buyer.userId }) : {},
+    ]);
+    const facts = { ...known, isBlocked: shop.state.isBlocked(buyer.userId) };
+    const startsAt = ownStart(drop, applicant, facts);
     return {
-      startsAt: iso(ownStart(drop, applicant, facts)),
+      obstacle: decide(drop, applicant, facts, shop.now())?.code,
+      startsAt: startsAt < drop.startsAt ? iso(startsAt) : undefined,
       audiences,
-      refusal: refusal ? { code: refusal.code, errors: refusal.faults } : null,
     };
   }
 
-  async #audiencesNamedBy(drop: Drop): Promise<Access['audiences']> {
-    if (drop.kind === 'envelope') return [];
+  async #audiencesNamedBy(drop: Drop): Promise<Audience[] | undefined> {
+    if (drop.kind === 'envelope') return undefined;
     const { db, reads } = this.#engine;
-    const { audience, earlyAccess } = drop.terms;
-    const named = [...(audience ? [{ audience, startsAt: null }] : []), ...earlyAccess];
-    const ids = named.map((one) => one.audience);
-    if (ids.length === 0) return [];
+    const ids = unique([drop.terms, ...drop.terms.earlyAccess].flatMap(({ audience }) => audience ?? []));
+    if (ids.length === 0) return undefined;
     const stored = byId(await reads.get(`audiences ${ids.join()}`, async () => readAudiences(db, ids)));
-    return named.map(({ audience: id, startsAt }) => ({
-      id,
-      title: stored.get(id)?.title ?? id,
-      startsAt: isoOrNull(startsAt),
-    }));
+    return ids.map((id) => ({ id, title: stored.get(id)?.title ?? id }));
   }
 }

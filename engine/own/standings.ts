@@ -39,14 +39,16 @@ export class Standings {
     });
   }
 
-  async of(snapshot: Snapshot, buyer: Buyer, waitMs: number): Promise<Standing | Refusal> {
-    const result = await this.#claims.result(snapshot.drop, buyer.userId, waitMs);
+  async of({ drop }: Snapshot, buyer: Buyer, waitMs: number): Promise<Standing | Refusal> {
+    const result = await this.#claims.result(drop, buyer.userId, waitMs);
     if (result instanceof Refusal) return result;
-    const [refusal, elsewhere] = await Promise.all([
-      this.#admission.check(snapshot, { ...buyer, step: 'buy' }),
-      this.#elsewhere(snapshot.drop, buyer.userId),
-    ]);
-    return { result, obstacle: refusal?.code, elsewhere };
+    // Someone who waits has nothing to try, so a whole queue can ask without a query.
+    if (AWAITED.includes(result.status)) return { result };
+    const more = await ifAnsweredIn(
+      PATIENCE_MS,
+      Promise.all([this.#admission.ask(drop, buyer), this.#elsewhere(drop, buyer.userId)]),
+    );
+    return more ? { result, ...more[0], elsewhere: more[1] } : { result, partial: true };
   }
 
   /** All that the buyer has asked for in sales and that is no order. */
@@ -71,8 +73,8 @@ export class Standings {
 
   async #elsewhere({ kind, id, groupId }: Drop, userId: string): Promise<Standing['elsewhere']> {
     if (kind !== 'sale' || !groupId) return undefined;
-    const live = await ifAnsweredIn(PATIENCE_MS, this.#inGroups.add({ groupId, userId }));
-    const others = (live ?? []).filter(({ dropId }) => dropId !== id);
+    const live = await this.#inGroups.add({ groupId, userId });
+    const others = live.filter(({ dropId }) => dropId !== id);
     const other = others.find(({ status }) => holdingStatuses.includes(status)) ?? others[0];
     return other && ({ saleId: withoutKind(other.dropId), status: other.status } as Standing['elsewhere']);
   }

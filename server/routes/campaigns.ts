@@ -19,7 +19,7 @@ export function campaignRoutes({ engine, members }: Parts): Route[] {
         const isListed = await Promise.all(
           all.map(
             async (campaign) =>
-              campaign.enrolment !== 'operator' || (who && members.isEnrolled(campaign, who.userId)),
+              campaign.enrolment !== 'operator' || (who && members.isEnrolled(campaign, who)),
           ),
         );
         const listed = all.filter((_campaign, index) => isListed[index]);

@@ -44,4 +44,21 @@ describe('the example shop in a browser', () => {
     await see(page, 'Paid. Thank you!');
     expect(answersToForms).to.eql([303, 303, 303]);
   });
+
+  it("is told the buyer's language, and signs them out when they sign out of the sale", async () => {
+    const page = await chromium.newPage(PHONE);
+    await page.goto(`${running.stack.url}/orders`);
+    await button(page, '中文').click();
+    await link(page, '登录').click();
+    await page.getByRole('textbox').fill('buyer-2');
+    await button(page, '登录').click();
+    await see(page, '你还没有订单。');
+
+    const isBack = page.waitForEvent('load');
+    await button(page, '退出').click();
+    await isBack;
+    expect(page.url()).to.equal(`${running.stack.url}/orders`);
+    await page.goto((await orderOf('buyer-2')).checkoutUrl);
+    await button(page, '登录').waitFor();
+  });
 });

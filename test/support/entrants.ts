@@ -5,6 +5,13 @@ import { skipTo } from './ledger.ts';
 
 export const resultOf = (client, { id }) => bodyOf(client.get(`/api/sales/${id}/result`));
 
+/** A whole one: on a busy machine MySQL may be too slow for the first. */
+export const standingOf = (client, { id }) =>
+  eventually(async () => {
+    const standing = await bodyOf(client.get(`/api/sales/${id}/standing`));
+    return !standing.partial && standing;
+  });
+
 export const drawOf = (stack, { id }) => bodyOf(stack.client().get(`/api/sales/${id}/draw`));
 
 export const untilDrawn = (stack, sale) =>

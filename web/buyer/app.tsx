@@ -11,7 +11,6 @@ import { OfferedSignIn } from './parts/offered-sign-in.tsx';
 import { NotFound } from './parts/placeholder.tsx';
 import { SalePage } from './sales/sale-page.tsx';
 import { SalesPage } from './sales/sales-page.tsx';
-import { signInAddress } from './session.ts';
 import { useSite } from './site.tsx';
 import { useText } from './text/text.ts';
 
@@ -31,7 +30,7 @@ const TABS = [
 ] as const;
 
 function Account(): VNode | null {
-  const { buyer, config, signOut } = useSite();
+  const { buyer, config, signInUrl, signOut } = useSite();
   const text = useText();
   if (buyer) {
     return (
@@ -45,7 +44,7 @@ function Account(): VNode | null {
   }
   if (!config?.loginUrl) return null;
   return (
-    <a class="button small" href={signInAddress(config.loginUrl)}>
+    <a class="button small" href={signInUrl()}>
       {text.signIn}
     </a>
   );

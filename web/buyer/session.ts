@@ -1,4 +1,5 @@
 import { decodeJwt } from 'jose/jwt/decode';
+import type { Language } from '../shared/language.tsx';
 import { recall, remember } from '../shared/storage.ts';
 import { randomKey } from './random-key.ts';
 
@@ -41,12 +42,18 @@ export function takeArrival(): { token: string; startedHere: boolean } | undefin
 }
 
 /** The nonce is made with the link and shared by all tabs, because a link may be opened in a new one without a click. */
-export function signInAddress(loginUrl: string): string {
+export function signInAddress(loginUrl: string, language: Language): string {
   const nonce = recall(NONCE) ?? randomKey();
   remember(NONCE, nonce);
   const returnTo = new URL(location.origin + location.pathname + location.search);
   returnTo.searchParams.set(NONCE, nonce);
-  const address = new URL(loginUrl);
-  address.searchParams.set('return_to', returnTo.href);
+  return atShop(loginUrl, returnTo.href, language);
+}
+
+/** A page of the shop's, told where to send the buyer afterwards and which language they read. */
+export function atShop(url: string, returnTo: string, language: Language): string {
+  const address = new URL(url);
+  address.searchParams.set('return_to', returnTo);
+  address.searchParams.set('lang', language);
   return address.href;
 }

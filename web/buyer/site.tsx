@@ -3,9 +3,18 @@ import { useContext, useEffect, useMemo, useState } from 'preact/hooks';
 import type { SiteConfig } from '../../core/api/operations.ts';
 import { Api } from '../shared/api.ts';
 import type { ServerClock } from '../shared/clock.ts';
+import { useLanguage } from '../shared/language.tsx';
 import { OwnStore } from './own/store.ts';
 import { usePolling, useResource } from './resource.ts';
-import { type Buyer, buyerOf, storeBuyer, storedBuyer, takeArrival } from './session.ts';
+import {
+  atShop,
+  type Buyer,
+  buyerOf,
+  signInAddress,
+  storeBuyer,
+  storedBuyer,
+  takeArrival,
+} from './session.ts';
 import { Stream } from './stream.ts';
 
 type Session = {
@@ -26,6 +35,8 @@ export type Site = Session & {
   stream: Stream;
   own: OwnStore;
   config: SiteConfig | undefined;
+  /** The shop's sign-in, which leads back to the page that is shown. Undefined if it has none. */
+  signInUrl: () => string | undefined;
   signIn: (buyer: Buyer) => void;
   signOut: () => void;
   declineOffer: () => void;
@@ -52,6 +63,7 @@ export function SiteProvider({
 }): VNode {
   const [session, setSession] = useState(() => withArrival({ buyer: storedBuyer(), lapsed: false }));
   const { buyer } = session;
+  const { language } = useLanguage();
   const publicApi = useMemo(() => new Api(), []);
 
   const config = useResource(() => publicApi.get<SiteConfig>('/api/config')).data;
@@ -63,6 +75,10 @@ export function SiteProvider({
   function signIn(next: Buyer): void {
     storeBuyer(next);
     setSession({ buyer: next, lapsed: false });
+  }
+  function signOut(): void {
+    endSession(false);
+    if (config?.logoutUrl) location.assign(atShop(config.logoutUrl, location.href, language));
   }
   const api = useMemo(() => new Api(buyer?.token, () => endSession(true)), [buyer?.token]);
 
@@ -99,7 +115,8 @@ export function SiteProvider({
     own,
     config,
     signIn,
-    signOut: () => endSession(false),
+    signInUrl: () => (config?.loginUrl ? signInAddress(config.loginUrl, language) : undefined),
+    signOut,
     declineOffer: () => setSession((current) => ({ ...current, offeredToken: undefined })),
   };
   return <SiteContext.Provider value={site}>{children}</SiteContext.Provider>;

@@ -215,6 +215,7 @@ export class Claim {
   async #conclude(refusal?: Refusal): Promise<void> {
     let wasQueued = this.progress.step === 'queued';
     for (let failures = 0; !this.#stopped && (this.#isAwaited || this.#pages > 0); ) {
+      const askedAt = performance.now();
       const answer = await this.#read(wasQueued ? 8 : 0);
       if (answer instanceof Refusal) {
         if (!isPassing(answer)) return this.#finish(this.progress, answer);
@@ -222,7 +223,9 @@ export class Claim {
         await sleep(jittered(backOffMs(failures++, answer)));
       } else if (answer.result.status === 'queued') {
         this.#report('queued');
-        if (wasQueued) await sleep(jittered(MIN_GAP_MS));
+        // The answer is not held for a latecomer to a queue, who waits for the whole shuffle.
+        const wasHeld = performance.now() - askedAt > 1000;
+        if (wasQueued) await sleep(jittered(wasHeld ? MIN_GAP_MS : backOffMs(failures++)));
         wasQueued = true;
       } else {
         // A ticket that vanished was lost in an outage, and the buyer has to claim again.
@@ -239,16 +242,18 @@ export class Claim {
     this.#store.progressed();
   }
 
-  #finish({ result, obstacle, elsewhere }: Standing, refusal?: Refusal): void {
+  #finish(standing: Standing, refusal?: Refusal): void {
+    const { result, partial } = standing;
     const { step, result: before } = this.progress;
     const wasTapped = step !== undefined && this.#isAwaited;
     // A rejection is news only to someone who was waiting for the answer.
     const isRejection = (wasTapped || step === 'queued') && result.status === 'rejected';
     const why = refusal ?? (isRejection ? new Refusal(result.reason) : undefined);
+    if (partial) this.isBehind = true;
     this.progress = {
-      result,
-      obstacle,
-      elsewhere,
+      // What a partial answer leaves out is more likely unchanged than gone.
+      ...(partial ? { ...this.progress, result } : standing),
+      step: undefined,
       refusal: holds(result) && !holds(before) ? undefined : why,
     };
     if (this.#pages > 0) this.#isAwaited = false;

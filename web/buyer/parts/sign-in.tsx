@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { useFormat } from '../../shared/format.ts';
-import { signInAddress } from '../session.ts';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 
@@ -12,7 +11,7 @@ export function SignIn({
   label: string;
   class?: string;
 }): VNode {
-  const { config, lapsed } = useSite();
+  const { config, lapsed, signInUrl } = useSite();
   const text = useText();
   return (
     <>
@@ -22,7 +21,7 @@ export function SignIn({
         </p>
       )}
       {config?.loginUrl && (
-        <a class={look} href={signInAddress(config.loginUrl)}>
+        <a class={look} href={signInUrl()}>
           {label}
         </a>
       )}
@@ -36,14 +35,14 @@ const SPARE_MS = 2 * 60_000;
 
 /** Warns during a countdown that the sign-in will not last until the buyer needs it. */
 export function LapseWarning({ startsAt }: { startsAt: string }): VNode | null {
-  const { buyer, config } = useSite();
+  const { buyer, config, signInUrl } = useSite();
   const { zonedTime } = useFormat();
   const text = useText();
   if (!buyer || buyer.expiresAt > Date.parse(startsAt) + SPARE_MS) return null;
   return (
     <p class="notice warn">
       {text.signInLapses(zonedTime(buyer.expiresAt))}{' '}
-      {config?.loginUrl && <a href={signInAddress(config.loginUrl)}>{text.signInAgain}</a>}
+      {config?.loginUrl && <a href={signInUrl()}>{text.signInAgain}</a>}
     </p>
   );
 }

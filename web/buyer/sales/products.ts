@@ -23,7 +23,8 @@ export const withEvent = (sales: Sale[], { termsTag: _tag, ...live }: StreamEven
 export const lacksNews = (sales: Sale[], { id, termsTag }: StreamEvents['sale']): boolean =>
   !sales.some((sale) => sale.id === id && termsTagOf(sale) === termsTag);
 
-export const fullTitleOf = ({ title }: Sale): string => title;
+export const fullTitleOf = ({ title, option }: Sale): string =>
+  option && !title.includes(option) ? `${title} · ${option}` : title;
 
 /**
  * What all titles start with, up to a separator such as the dot of "Runner · EU 41", or else up to a space.
@@ -53,7 +54,7 @@ export function productOf(sales: Sale[]): Product {
   return {
     name: areAlike ? titles[0] : start.replace(/[\s·|,，:：(（/–—-]+$/u, '') || undefined,
     choices: sales
-      .map((sale) => ({ label: labelOf(sale.title), sale }))
+      .map((sale) => ({ label: sale.option ?? labelOf(sale.title), sale }))
       .sort((a, b) => bySize(a.label, b.label)),
   };
 }
