@@ -27,17 +27,33 @@ export const sheetEnglish: SheetWording = {
   not_json: ({ parserMessage }) => `The file is not valid JSON: ${parserMessage}`,
   not_a_list: () => 'The JSON must be a list of sales, such as [{ "id": "phone", "stock": 100 }].',
   no_header: () =>
-    'No header row was found. It must name the columns: id, title, price, currency, stock, starts_at, ends_at.',
+    'No header row was found. It must name the columns id, title, price, currency, stock, starts_at and ends_at, ' +
+    "or you say which is which, as in --map 'Product=title'.",
   no_sales: () => 'The file has no sales in it.',
 
+  not_a_pair: ({ value }) => `"${value}" has no "=". Write --map 'THEIRS=ours' or --set 'ours=value'.`,
+  not_in_file: ({ header }) => `The file has no column "${header}".`,
+  not_our_column: ({ value }) => `"${value}" is not a column of a sale, such as title or starts_at.`,
+  given_twice: ({ value }) => `"${value}" is given more than once.`,
+
+  not_a_text_list: () => 'This is not a list in plain text. Save it as CSV, or with one id a line.',
+  no_user_ids: () => 'The file has no ids in it.',
+  which_column: ({ names }) =>
+    `has several columns: "${names.join('", "')}". Head that of the ids user_id, or name it with --column`,
+  no_user_id: () => 'has no id',
+  not_a_user_id: ({ value }) =>
+    `"${value}" is not a user id: up to 128 characters, with none that is invisible`,
+
   missing_column: () => 'is missing',
-  unknown_column: () => 'is not a known column. Correct it, or put # before it to skip it',
+  unknown_column: () =>
+    'is not a known column. Correct it, name ours with --map, or skip it with --ignore-unknown',
   repeated_column: ({ header }) => `means the same as the column "${header}"`,
   too_many_cells: ({ cells, headers }) =>
     `has ${cells} cells, but the header has ${headers}. Put quotation marks around a value that holds the separator`,
   cell_without_header: ({ position }) => `has a value in column ${position}, which has no header`,
   repeated_id: ({ value, firstRow }) => `"${value}" is also in row ${firstRow}`,
-  needed_for_new_sale: () => 'is needed for a new sale',
+  needed_for_new_sale: () =>
+    'is needed for a new sale. Add the column, or give all rows one value with --set',
   needed_for_new_currency: () => 'is needed when the currency changes',
 
   empty_cell: () => 'is empty',
@@ -48,7 +64,11 @@ export const sheetEnglish: SheetWording = {
   turned_into_date: () => 'was turned into a date. Format the cell as text and retype it',
   lost_digits: ({ value }) =>
     `"${value}" has lost digits by being stored as a number. Enter it again as text`,
-  not_a_mode: ({ value }) => `"${value}" is not first_come or raffle`,
+  stored_as_number: ({ value }) =>
+    `is stored as the number ${value}, which may not be what the sheet shows. Format the cell as text and retype it`,
+  not_a_mode: ({ value }) => `"${value}" is not first_come, raffle or queue`,
+  not_early_access: ({ value }) =>
+    `"${value}" is not an audience and its start, such as vip 2027-03-01 09:00`,
   not_yes_or_no: ({ value }) => `"${value}" is not yes or no`,
 
   not_a_count: ({ value }) => `"${value}" is not a whole number of 0 or more`,
@@ -69,4 +89,12 @@ export const sheetEnglish: SheetWording = {
   skipped_time: ({ value, timeZone }) => `"${value}" does not exist in ${timeZone}, as the clocks go forward`,
   repeated_time: ({ value, timeZone, offset }) =>
     `"${value}" happens twice in ${timeZone}, as the clocks go back. Add an offset such as ${offset}`,
+};
+
+/** Each follows "Passed over 3 rows with". */
+export const passedOverEnglish = {
+  header: 'a header',
+  picture: 'only a picture',
+  parent: 'a product whose variants have their own rows',
+  not_for_sale: 'a grouped or external product',
 };

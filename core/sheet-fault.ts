@@ -25,6 +25,19 @@ export type SheetFaultParams = {
   no_header: None;
   no_sales: None;
 
+  // Matching a file's columns to ours
+  not_a_pair: Value;
+  not_in_file: { header: string };
+  not_our_column: Value;
+  given_twice: Value;
+
+  // Lists of user ids
+  not_a_text_list: None;
+  no_user_ids: None;
+  which_column: { names: string[] };
+  no_user_id: None;
+  not_a_user_id: Value;
+
   // Columns and rows
   missing_column: None;
   unknown_column: None;
@@ -43,8 +56,10 @@ export type SheetFaultParams = {
   formula_error: Value;
   turned_into_date: None;
   lost_digits: Value;
+  stored_as_number: Value;
   not_a_mode: Value;
   not_yes_or_no: Value;
+  not_early_access: Value;
 
   // Numbers
   not_a_count: Value;

@@ -27,6 +27,8 @@ function percent(text: string): number {
   return Number.parseInt(text, 10);
 }
 
+const repeatable = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
 const { version, description } = createRequire(import.meta.url)('#package') as Record<
   'version' | 'description',
   string
@@ -39,7 +41,8 @@ const program = new Command('seckill')
     'after',
     `
 Settings come from the environment and .env. In the folder of "seckill dev", the
-commands doctor, preload, token, key, audit and rehearse default to its settings.`,
+commands doctor, preload, audience, token, key, audit and rehearse default to its
+settings.`,
   );
 
 program
@@ -102,16 +105,23 @@ program
   .command('preload')
   .description('Create or update sales from a file, all or none')
   .argument('<file>', 'CSV, xlsx or JSON')
-  .option('--dry-run', 'show what would change, and write nothing')
+  .option('--dry-run', 'show the values as they were read and what would change, and write nothing')
   .option('--expect <fingerprint>', 'of a dry run: write only if the changes are still just those')
   .option('--time-zone <zone>', 'of times without an offset, such as Asia/Shanghai')
   .option('--encoding <name>', 'of a text file that is not UTF-8, such as gbk')
+  .option('--map <theirs=ours>', "read the file's column as one of ours; may repeat", repeatable)
+  .option('--set <ours=value>', 'give every row this value; may repeat', repeatable)
+  .option('--ignore-unknown', 'leave out the columns that are not known')
   .addHelpText(
     'after',
     `
 The columns are id, title, price (as in 19.90), currency, stock, starts_at and
 ends_at, and any optional field of a sale. Stock is the total on offer, so
-loading a file again never resets a running sale.`,
+loading a file again never resets a running sale.
+
+The product exports of Shopify and WooCommerce need no --map:
+  seckill preload products.csv --ignore-unknown --time-zone UTC --set currency=USD \\
+    --set 'starts_at=2030-03-01 10:00' --set 'ends_at=2030-03-01 12:00'`,
   )
   .action(async (file, options) => (await import('./preload.ts')).preload(file, options));
 

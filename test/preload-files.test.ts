@@ -4,46 +4,14 @@ import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import { toMajor } from '../core/money.ts';
-import { Unreadable } from '../engine/preload/cause.ts';
-import { columns } from '../engine/preload/columns.ts';
-import { readApart } from '../engine/preload/read-apart.ts';
-import { readDrafts } from '../engine/preload/read-drafts.ts';
-import { readTable } from '../engine/preload/read-table.ts';
-import { MAX_SALES } from '../engine/preload/table.ts';
 import { SaleFields } from '../core/api/sales.ts';
+import { columns } from '../core/sheet-columns.ts';
+import { readApart } from '../engine/preload/read-apart.ts';
+import { MAX_SALES } from '../engine/preload/table.ts';
+import { read, refusalOf, sheet } from './support/sheets.ts';
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
 const clean = fixture('sales.csv').toString();
-
-async function read(contents, { name = 'sales', encoding, timeZone = 'Asia/Shanghai' } = {}) {
-  const table = await readTable({ name, bytes: Buffer.from(contents), encoding });
-  const { drafts, faults } = await readDrafts(table, timeZone ?? undefined);
-  const sales = drafts.map((draft) => ({ id: draft.id, ...draft.over(undefined) }));
-  const all = [...faults, ...drafts.flatMap((draft) => draft.faults)];
-  return { sales, faults: all.map(({ row, column, detail }) => `${row} ${column}: ${detail}`) };
-}
-
-async function refusalOf(reading) {
-  const error = await reading.catch((thrown) => thrown);
-  expect(error).to.be.instanceOf(Unreadable);
-  return error.message;
-}
-
-/** A CSV file with a row for each of `rows`, whose cells replace those of a good sale. */
-function sheet(...rows) {
-  const good = {
-    title: 'Tea',
-    price: '5',
-    currency: 'CNY',
-    stock: '1',
-    starts_at: '2027-01-01 00:00',
-    ends_at: '2029-01-01 00:00',
-  };
-  const sales = rows.map((row, index) => ({ id: `sale-${index}`, ...good, ...row }));
-  return [Object.keys(sales[0]), ...sales.map(Object.values)]
-    .map((cells) => `"${cells.join('","')}"`)
-    .join('\n');
-}
 
 describe('reading a preload file', function () {
   this.timeout(60_000);
@@ -54,6 +22,8 @@ describe('reading a preload file', function () {
     mode: 'first_come',
     challenge: false,
     rehearsal: false,
+    earlyAccess: [],
+    rewardLosses: false,
   };
   const sales = [
     {
@@ -118,10 +88,15 @@ describe('reading a preload file', function () {
     expect(columns.map(({ field }) => field)).to.include.members(fields);
   });
 
-  it('reads other encodings when told, and otherwise names the option', async () => {
+  it('reads other encodings by their mark or when told, and otherwise names the option', async () => {
     const text = clean.replace(' 🍵', '');
+    for (const marked of ['utf-8', 'utf-16le', 'utf-16be']) {
+      const bytes = iconv.encode(text, marked, { addBOM: true });
+      for (const encoding of [undefined, 'gbk'])
+        expect(await read(bytes, { encoding }), marked).to.deep.equal(await read(text));
+    }
     for (const encoding of ['gbk', 'utf-16']) {
-      const bytes = iconv.encode(text, encoding);
+      const bytes = iconv.encode(text, encoding, { addBOM: false });
       expect(await read(bytes, { encoding })).to.deep.equal(await read(text));
       expect(await refusalOf(read(bytes))).to.include('--encoding');
     }
@@ -140,6 +115,11 @@ describe('reading a preload file', function () {
     [{ price: '1.800', currency: 'KWD' }, { priceMinor: 1800 }],
     [{ stock: '１８００' }, { stock: 1800 }],
     [{ stock: '0' }, { stock: 0 }],
+    [{ stock: '1.800' }, { stock: 1800 }],
+    [
+      { price: '$9.990', list_price: '10.000', currency: 'CLP' },
+      { priceMinor: 9990, listPriceMinor: 10_000 },
+    ],
     [{ starts_at: '2027年3月1日下午3点' }, { startsAt: '2027-03-01T07:00:00.000Z' }],
     [{ starts_at: 'March 1, 2027 12:05 AM' }, { startsAt: '2027-02-28T16:05:00.000Z' }],
     [{ starts_at: '01.03.2027 10:00 GMT+1' }, { startsAt: '2027-03-01T09:00:00.000Z' }],
@@ -153,6 +133,24 @@ describe('reading a preload file', function () {
       { mode: '抽签', group_id: 'shoe', challenge: 'Y' },
       { mode: 'raffle', groupId: 'shoe', challenge: true },
     ],
+    [
+      {
+        模式: '排队',
+        排队开放时间: '2026-12-31 23:00',
+        每秒订单数: '50',
+        未中签加权: '是',
+        限定人群: 'vip',
+        规格: '42',
+      },
+      {
+        mode: 'queue',
+        queueOpensAt: '2026-12-31T15:00:00.000Z',
+        ordersPerSecond: 50,
+        rewardLosses: true,
+        audience: 'vip',
+        option: '42',
+      },
+    ],
     [{ '# margin': '12%', Notes: 'ask finance' }, { title: 'Tea' }],
   ];
   for (const [cells, fields] of readings) {
@@ -163,8 +161,27 @@ describe('reading a preload file', function () {
     });
   }
 
+  it('reads early access from a cell, and from the list that the API has', async () => {
+    const earlyAccess = [
+      { audience: 'vip', startsAt: '2026-12-31T01:00:00.000Z' },
+      { audience: 'campaign:gala', startsAt: '2026-12-31T07:00:00.000Z' },
+    ];
+    const files = [
+      sheet({ early_access: 'vip 2026-12-31 09:00; campaign:gala=Dec 31, 2026 3:00 PM' }),
+      sheet({ 优先购: 'vip：2026年12月31日 9点\ncampaign:gala　2026/12/31 15:00；' }),
+      JSON.stringify([{ ...sales[0], earlyAccess }]),
+    ];
+    for (const file of files)
+      expect((await read(file)).sales[0].earlyAccess, file).to.deep.equal(earlyAccess);
+  });
+
   const refusals = [
-    [{ stock: '1.800' }, '2 stock: "1.800" could mean 1800 or 1.8'],
+    [{ early_access: 'vip' }, '2 early_access: "vip" is not an audience and its start'],
+    [{ early_access: '2026-12-31 09:00' }, '2 early_access: "2026-12-31 09:00" is not an audience'],
+    [{ early_access: 'vip 2028-01-01 09:00' }, '2 early_access: must be before'],
+    [{ orders_per_second: '5' }, '2 orders_per_second: '],
+    [{ stock: '5.000' }, '2 stock: "5.000" could mean 5000 or 5'],
+    [{ price: '1.999' }, '2 price: "1.999" could mean 1999 or 1.999'],
     [{ stock: '1,000', price: '19,90' }, '2 stock: "1,000" could mean 1000 or 1'],
     [{ stock: '1,80' }, '2 stock: "1,80" is not a whole number'],
     [{ stock: '1,0000' }, '2 stock: "1,0000" is not a whole number'],

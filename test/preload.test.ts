@@ -67,6 +67,7 @@ describe('preload', function () {
         row: 2,
         id: 'again',
         action: 'update',
+        currency: 'CNY',
         fields: { title: { from: 'Pot', to: 'Teapot' } },
         warnings: [],
       },
@@ -155,7 +156,7 @@ describe('preload', function () {
     await stack.buyer('buyer-1').buy('taken');
     const rows = [
       `taken,Pot,5,CNY,0,${WINDOW},`,
-      `cells,Cup,19.9,JPY,1.800,${WINDOW},0`,
+      `cells,Cup,19.9,JPY,5.000,${WINDOW},0`,
       `dear,Cup,99999999999,CNY,1,${WINDOW},`,
       'backwards,Cup,5,CNY,1,2030-01-02 10:00,2030-01-01 10:00,',
       `taken,Pot,5,CNY,10,${WINDOW},`,
@@ -163,7 +164,7 @@ describe('preload', function () {
     expect(causes(await upload([`${HEADER},max_per_buyer,colour`, ...rows].join('\n')))).to.deep.equal([
       ['colour', 'unknown_column', {}],
       ['stock', 'below_taken', { minimum: 1 }],
-      ['stock', 'ambiguous_number', { value: '1.800', asThousands: 1800, asDecimals: 1.8 }],
+      ['stock', 'ambiguous_number', { value: '5.000', asThousands: 5000, asDecimals: 5 }],
       ['max_per_buyer', 'too_small', { minimum: 1 }],
       ['price', 'too_many_decimals', { value: '19.9', currency: 'JPY', decimals: 0 }],
       ['price', 'price_too_high', { maximumMinor: 1e12, currency: 'CNY' }],
@@ -227,7 +228,7 @@ describe('preload', function () {
         /row 2, column starts_at: .*--time-zone/,
       );
       expect((await run(path, ...options, '--dry-run')).stdout).to.match(
-        /create +gbk\n +warning: .*past.*\nDry run: 1 to create/,
+        /create +gbk +title "茶壶", price 5\.00, .* starts_at 2020-01-01 10:00\+08:00, .*\n +warning: .*past.*\nDry run: 1 to create/,
       );
       expect(await sale('gbk')).to.include({ code: 'not_found' });
 
@@ -235,6 +236,28 @@ describe('preload', function () {
       expect(loaded.exitCode).to.equal(0);
       expect(loaded.stdout).to.include('1 created, 0 changed, 0 unchanged.');
       expect(await sale('gbk')).to.include({ title: '茶壶', startsAt: '2020-01-01T02:00:00.000Z' });
+    });
+
+    it('loads an export once it is given what that lacks, which it names once for all rows', async () => {
+      const file = 'test/fixtures/shopify.csv';
+      expect((await run(file)).stderr)
+        .to.match(/row 1, each of the columns Vendor, Option1 Name, Option2 Name: .*--ignore-unknown/)
+        .and.match(/rows 2, 4-6, column currency: .*--set/);
+      const lacking = ['currency=USD', 'starts_at=2030-03-01 10:00Z', 'ends_at=2030-03-01 12:00Z'];
+      const options = [
+        '--ignore-unknown',
+        '--map',
+        'Vendor=description',
+        ...lacking.flatMap((pair) => ['--set', pair]),
+      ];
+      expect((await run(file, ...options)).stdout)
+        .to.include('Passed over 2 rows with only a picture: 3, 7')
+        .and.include('4 created');
+      expect(await sale('runner-9-blue')).to.include({
+        groupId: 'runner',
+        option: '9 / Blue',
+        description: 'Peak',
+      });
     });
 
     it('says when the file is not there', async () => {

@@ -1,6 +1,8 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { unreadable } from './cause.ts';
 import {
+  bestOf,
+  type Recognise,
   checkSales,
   findHeader,
   HEADER_WITHIN_ROWS,
@@ -35,12 +37,15 @@ function split(text: string, separator: string): { rows: Row[]; brokenRow?: numb
 }
 
 /** The separator is the one that makes the best header, so commas in titles and prices cannot mislead. */
-export function readCsv(original: string): Table {
+export function readCsv(original: string, recognise: Recognise): Table {
   const text = original.replace(/\r+\n?/g, '\n');
   const top = text.split('\n', 4 * HEADER_WITHIN_ROWS).join('\n');
-  const known = SEPARATORS.map((separator) => findHeader(split(top, separator).rows)?.known ?? 0);
-  const separator = SEPARATORS[known.indexOf(Math.max(...known))] ?? ',';
+  const headers = SEPARATORS.flatMap((separator) => {
+    const header = findHeader(split(top, separator).rows, recognise);
+    return header ? { ...header, separator } : [];
+  });
+  const separator = bestOf(headers)?.separator ?? ',';
   const { rows, brokenRow } = split(text, separator);
   if (brokenRow) throw unreadable('broken_quotes', { row: brokenRow });
-  return { ...tableOf(rows), separator };
+  return { ...tableOf(rows, recognise), separator };
 }

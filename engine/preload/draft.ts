@@ -4,39 +4,35 @@ import { SaleInput } from '../../core/api/sales.ts';
 import { Refusal } from '../../core/refusal.ts';
 import { type Cause, refusalCause, sheetCause, Unreadable } from './cause.ts';
 import type { Cells } from './cells.ts';
-import { type Column, columns, type Field, requiredFields } from './columns.ts';
-import { isBlank, type Row } from './table.ts';
+import { type Column, columns, type Field, requiredFields } from '../../core/sheet-columns.ts';
+import type { SaleRow, Sheet } from './sheet.ts';
 
 export type Fault = PreloadReport['faults'][number];
 
-export type Layout = { header: string; column: Column | undefined }[];
 type Given = { header: string; column: Column; value?: unknown };
 
 /** One row of a file: the fields that it sets, and what is wrong with it. */
 export class Draft {
   readonly row: number;
+  /** Of its amounts. Known once it has been laid over what is stored. */
+  currency = '';
   readonly #cells: Cells;
   readonly #given = new Map<Field, Given>();
   readonly #faults = new Map<string | null, Cause>();
 
-  constructor({ row, cells }: Row, layout: Layout, reader: Cells) {
+  constructor({ row, cells, fault }: SaleRow, layout: Sheet['columns'], reader: Cells) {
     this.row = row;
     this.#cells = reader;
-    // An unquoted "1,800" pushes the rest of its row to the right.
-    if (cells.length > layout.length) {
-      this.#faults.set(null, sheetCause('too_many_cells', { cells: cells.length, headers: layout.length }));
-      return;
-    }
+    if (fault) this.#faults.set(null, fault);
+    if (cells.length === 0) return;
     for (const [at, { header, column }] of layout.entries()) {
-      const cell = at < cells.length ? cells[at] : '';
-      if (header === '' && !isBlank(cell))
-        this.#faults.set(null, sheetCause('cell_without_header', { position: at + 1 }));
-      if (!column || cell === undefined || this.#given.has(column.field)) continue;
+      const cell = cells[at];
+      if (cell === undefined || this.#given.has(column.field)) continue;
       const entry: Given = { header, column };
       this.#given.set(column.field, entry);
       entry.value = this.#attempt(column.field, () => reader.read(column, cell));
     }
-    if (!this.#given.has('id') && layout.some(({ column }) => column?.field === 'id'))
+    if (!this.#given.has('id') && layout.some(({ column }) => column.field === 'id'))
       this.fault('id', sheetCause('missing_column'));
   }
 
@@ -51,7 +47,7 @@ export class Draft {
   /** Keeps the first fault of each field, under the header that the file has for it. */
   fault(field: string | null, cause: Cause): void {
     const known = columns.find((column) => column.field === field);
-    const header = known ? (this.#given.get(known.field)?.header ?? known.names[0] ?? null) : null;
+    const header = known ? (this.#given.get(known.field)?.header ?? known.names[0]) : null;
     if (!this.#faults.has(header)) this.#faults.set(header, cause);
   }
 
@@ -70,6 +66,7 @@ export class Draft {
         typeof sale.currency === 'string' ? this.#amount(field, amount, sale.currency, stored) : 0;
     }
     delete sale.id;
+    this.currency = String(sale.currency);
     const parsed = checked(SaleInput, sale);
     if (!(parsed instanceof Refusal)) return this.#faults.size === 0 ? parsed : undefined;
     // A cell that could not be read is missing here, which is no second fault.

@@ -1,9 +1,12 @@
 import { unreadable } from './cause.ts';
-import { columnOf } from './columns.ts';
+import { columnOf } from '../../core/sheet-columns.ts';
 import { type Cell, checkColumns, checkSales, type Table } from './table.ts';
 
 const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+
+const isEarlyStart = (value: unknown): value is { audience: string; startsAt: string } =>
+  isObject(value) && typeof value.audience === 'string' && typeof value.startsAt === 'string';
 
 function parse(text: string): unknown {
   try {
@@ -16,6 +19,8 @@ function parse(text: string): unknown {
 function cellOf(header: string, value: unknown): Cell {
   // As in the API, this null means no window at all, where an empty cell means the default one.
   if (value === null && columnOf(header)?.kind === 'window') return 'none';
+  if (Array.isArray(value) && columnOf(header)?.kind === 'starts' && value.every(isEarlyStart))
+    return value.map(({ audience, startsAt }) => `${audience} ${startsAt}`).join(';');
   if (typeof value === 'object' && value !== null) return { unusable: 'not_one_value' };
   return typeof value === 'string' ? value.trim() : (value as Cell);
 }

@@ -14,17 +14,24 @@ export const digitsOf = (cell: number): string => String(Number(cell.toPrecision
 
 /** Reads the numbers of one file, whose plain cases (`19,90`) settle what its doubtful ones (`1.800`) mean. */
 export class Numbers {
+  /** Those that the file's prices show. */
+  readonly #seenMarks: Set<string>;
+  /** The same, or if there are none, the likely one. */
   readonly #decimalMarks: Set<string>;
   readonly #signs = new Map<string, string[]>();
 
   constructor(samples: string[], separator: string | undefined) {
     const marks = samples.flatMap((sample) => /\d([.,])\d{1,2}\D*$/.exec(sample)?.[1] ?? []);
+    this.#seenMarks = new Set(marks);
     // Spreadsheets part cells with semicolons where the comma is taken for decimals.
     this.#decimalMarks = new Set(marks.length > 0 ? marks : [separator === ';' ? ',' : '.']);
   }
 
   count(cell: string | number): number {
-    const decimal = typeof cell === 'number' ? digitsOf(cell) : this.#decimal(cell.normalize('NFKC'), 0);
+    const decimal =
+      typeof cell === 'number'
+        ? digitsOf(cell)
+        : this.#decimal(cell.normalize('NFKC'), 0, this.#decimalMarks);
     if (!/^\d+(\.0+)?$/.test(decimal)) throw unreadable('not_a_count', { value: String(cell) });
     return Number(decimal);
   }
@@ -32,8 +39,12 @@ export class Numbers {
   /** In minor units. */
   amount(cell: string | number, currency: string): number {
     const places = exponentOf(currency);
+    // Stock systems write 5 pieces as 5.000, but nobody writes decimals for a currency that has none.
+    const marks = places === 0 ? this.#seenMarks : this.#decimalMarks;
     const decimal =
-      typeof cell === 'number' ? digitsOf(cell) : this.#decimal(this.#withoutSign(cell, currency), places);
+      typeof cell === 'number'
+        ? digitsOf(cell)
+        : this.#decimal(this.#withoutSign(cell, currency), places, marks);
     if (!/^\d+(\.\d+)?$/.test(decimal)) throw unreadable('not_a_price', { value: String(cell) });
     const minor = toMinor(decimal, currency);
     if (minor === undefined)
@@ -44,11 +55,13 @@ export class Numbers {
   }
 
   /** Digits with a point, or the text as it was if it is no number. */
-  #decimal(text: string, places: number): string {
+  #decimal(text: string, places: number, decimalMarks: Set<string>): string {
     const doubtful = EITHER_WAY.exec(text)?.[1];
     if (doubtful) {
       const [asThousands, asDecimals] = [text.replace(doubtful, ''), text.replace(doubtful, '.')];
-      const marksDecimals = this.#decimalMarks.has(doubtful);
+      const marksDecimals = decimalMarks.has(doubtful);
+      // Where there are no decimals, `9.990` is no 9.99.
+      if (places === 0 && !text.endsWith('000')) return asThousands;
       if (places < 3 && !marksDecimals) return asThousands;
       if (places >= 3 && marksDecimals) return asDecimals;
       throw unreadable('ambiguous_number', {

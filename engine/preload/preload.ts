@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { PreloadReport } from '../../core/api/preload.ts';
+import type { PreloadOptions, PreloadReport, Reading } from '../../core/api/preload.ts';
 import type { SaleInput } from '../../core/api/sales.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Engine } from '../engine.ts';
@@ -12,28 +12,29 @@ export const MAX_FILE_BYTES = 10 * 2 ** 20;
 
 type SalesFile = { name: string; bytes: Buffer };
 
-type Options = {
-  dryRun: boolean;
-  /** The fingerprint of a preview. Nothing is written unless the file would still change just what that showed. */
-  expect?: string;
-  timeZone?: string;
-  encoding?: string;
+type Options = PreloadOptions & {
   /** Called as rows are read. Saving follows the last of them. */
   onProgress?: (rowsRead: number, rows: number) => void;
 };
 
-async function read(file: SalesFile, options: Options): Promise<{ drafts: Draft[]; faults: Fault[] }> {
+type Read = { drafts: Draft[]; faults: Fault[]; reading: Reading | null };
+
+async function read(
+  file: SalesFile,
+  { encoding, timeZone, map, set, ignoreUnknown, onProgress }: Options,
+): Promise<Read> {
   try {
     if (file.bytes.length > MAX_FILE_BYTES) throw unreadable('file_too_large', { maxBytes: MAX_FILE_BYTES });
-    const [table, { readDrafts }] = await Promise.all([
-      readApart({ ...file, encoding: options.encoding || undefined }),
+    const [sheet, { readDrafts }] = await Promise.all([
+      readApart({ ...file, encoding: encoding || undefined, map, set, ignoreUnknown }),
       // Brings in the time zone library, which nothing else in a server needs.
       import('./read-drafts.ts'),
     ]);
-    return await readDrafts(table, options.timeZone || undefined, options.onProgress);
+    const drafts = await readDrafts(sheet, timeZone || undefined, onProgress);
+    return { drafts, faults: sheet.faults, reading: sheet.reading };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    return { drafts: [], faults: [{ row: null, column: null, ...error.cause }] };
+    return { drafts: [], faults: [{ row: null, column: null, ...error.cause }], reading: null };
   }
 }
 
@@ -56,7 +57,7 @@ export async function preload(
   file: SalesFile,
   options: Options,
 ): Promise<PreloadReport> {
-  const { drafts, faults: fileFaults } = await read(file, options);
+  const { drafts, faults: fileFaults, reading } = await read(file, options);
   const allFaults = (): Fault[] => [...fileFaults, ...drafts.flatMap((draft) => draft.faults)];
   const named = firstById(drafts);
 
@@ -77,11 +78,12 @@ export async function preload(
 
   const sales = named.flatMap(([id, draft], index) => {
     const outcome = outcomes[index] ?? faulty;
-    if (!(outcome instanceof Refusal)) return [{ row: draft.row, id, ...outcome }];
+    if (!(outcome instanceof Refusal)) return [{ row: draft.row, id, currency: draft.currency, ...outcome }];
     for (const fault of outcome.faults) draft.fault(fault.field, refusalCause(fault));
     return [];
   });
   const faults = allFaults();
   const outdated = faults.length === 0 && isOutdated();
-  return { applied: !dryRun && !outdated && faults.length === 0, fingerprint, outdated, sales, faults };
+  const applied = !dryRun && !outdated && faults.length === 0;
+  return { applied, fingerprint, outdated, reading, sales, faults };
 }

@@ -27,6 +27,13 @@ const tidy = (text: string): string =>
     .replace(/\s+/g, ' ')
     .replace(/ ?([日号])(?=\d)/, '$1 ');
 
+/** A workbook's date is a wall-clock time in fractions of a day, so 10:00 may come as 09:59:59.999. */
+function wallClockOf(cell: Date): string {
+  const rounded = new Date(Math.round(cell.getTime() / 1000) * 1000);
+  // A spreadsheet shows a date beyond its calendar so.
+  return Number.isNaN(rounded.getTime()) ? '########' : rounded.toISOString().slice(0, -5).replace('T', ' ');
+}
+
 export function checkTimeZone(timeZone: string): void {
   try {
     Temporal.Now.zonedDateTimeISO(timeZone);
@@ -69,11 +76,7 @@ export class Times {
 
   /** A date alone is the start of its day, which is no safe guess for an end. */
   instant(cell: string | Date, isEnd: boolean): string {
-    // A workbook's date is a wall-clock time in fractions of a day, so 10:00 may come as 09:59:59.999.
-    const text =
-      typeof cell === 'string'
-        ? cell
-        : new Date(Math.round(cell.getTime() / 1000) * 1000).toISOString().slice(0, 19).replace('T', ' ');
+    const text = typeof cell === 'string' ? cell : wallClockOf(cell);
     const { date, clock } = this.#parse(text, isEnd);
     const zone = clock.offset ? zoneOf(clock.offset) : this.#timeZone;
     if (!zone) throw unreadable('needs_time_zone');

@@ -1,7 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import readExcelFile from 'read-excel-file/universal';
 import { Unreadable, unreadable } from './cause.ts';
-import { type Cell, findHeader, isBlank, type Row, type Table, tableOf } from './table.ts';
+import { type Cell, findHeader, isBlank, type Recognise, type Row, type Table, tableOf } from './table.ts';
 
 /** Twice what the longest sheet allowed takes with every column filled. */
 const MAX_UNPACKED_BYTES = 64 * 2 ** 20;
@@ -53,47 +53,56 @@ const attribute = (tag: string | undefined, name: string): string =>
 
 /** The built-in formats that show a day and no time: Western, then East Asian. */
 const DAY_FORMATS = /^(1[4-7]|2[7-9]|3[016]|5[0-478])$/;
+/** The built-in formats that show a whole number as its digits: General, `0` and text. */
+const PLAIN_FORMATS = /^(0?|1|49)$/;
 
-/** The cell styles that show a date without its time, by number. */
-function dayStyles(styles = ''): Set<string> {
+/** The number format of each cell style that has one. Of the built-in ones, only the kind matters. */
+function formatsOf(styles = ''): (string | undefined)[] {
   const codes = new Map(
     tags(styles, 'numFmt').map((format) => [attribute(format, 'numFmtId'), attribute(format, 'formatCode')]),
   );
-  const formats = tags(styles.split('cellXfs')[1], 'xf').map((style) => attribute(style, 'numFmtId'));
-  const showsDay = (id: string): boolean =>
-    codes.has(id)
-      ? !/h/i.test(codes.get(id) as string) && /[yd]/i.test(codes.get(id) as string)
-      : DAY_FORMATS.test(id);
-  return new Set(formats.flatMap((id, style) => (showsDay(id) ? String(style) : [])));
+  return tags(styles.split('cellXfs')[1], 'xf').map((style) => {
+    const id = attribute(style, 'numFmtId');
+    const code = codes.get(id) ?? (DAY_FORMATS.test(id) ? 'yyyy-mm-dd' : PLAIN_FORMATS.test(id) ? '@' : '#');
+    return /^(general|@)$/i.test(code) ? undefined : code;
+  });
 }
 
-/** What the library does not tell about each sheet, in the workbook's order. */
-function layouts(parts: Parts): { hidden: boolean; merges: string[]; days: string[] }[] {
-  const styles = dayStyles(parts['xl/styles.xml']);
+const WORKBOOK = 'xl/workbook.xml';
+
+function linkOf(parts: Parts, sheet: string): string | undefined {
   const links = tags(parts['xl/_rels/workbook.xml.rels'], 'Relationship');
-  return tags(parts['xl/workbook.xml'], 'sheet').map((sheet) => {
-    const link = links.find((candidate) => attribute(candidate, 'Id') === attribute(sheet, 'id'));
-    const xml = parts[attribute(link, 'Target').replace(/^(\/xl\/)?/, 'xl/')];
-    return {
-      hidden: /hidden/i.test(attribute(sheet, 'state')),
-      merges: tags(xml, 'mergeCell').map((merge) => attribute(merge, 'ref')),
-      days: tags(styles.size > 0 ? xml : '', 'c').flatMap((cell) =>
-        styles.has(attribute(cell, 's')) ? attribute(cell, 'r') : [],
-      ),
-    };
-  });
+  return links.find((link) => attribute(link, 'Id') === attribute(sheet, 'id'));
+}
+
+/** Strikes the hidden sheets off the workbook's list, and those with no cells, such as a chart's, at which the library fails. */
+function withVisibleCells(parts: Parts): Parts {
+  const isWanted = (sheet: string): boolean =>
+    !/hidden/i.test(attribute(sheet, 'state')) &&
+    attribute(linkOf(parts, sheet), 'Type').endsWith('/worksheet');
+  const list = (parts[WORKBOOK] ?? '').replace(/<((?:\w+:)?sheet) [^<>]*>(?:<\/\1>)?/g, (sheet) =>
+    isWanted(sheet) ? sheet : '',
+  );
+  return { ...parts, [WORKBOOK]: list };
 }
 
 const columnAt = (letters: string): number =>
   letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 
-/** A day that was typed without a time is stored as its midnight. As text, it is known to have none. */
-function markDay(grid: Cell[][], reference: string): void {
+function markFormat(grid: Cell[][], reference: string, format: string): void {
   const [, letters = '', row] = /^([A-Z]+)(\d+)$/.exec(reference) ?? [];
   const cells = grid[Number(row) - 1] ?? [];
-  const cell = cells[columnAt(letters)];
-  if (cell instanceof Date && cell.getTime() % 86_400_000 === 0)
-    cells[columnAt(letters)] = cell.toISOString().slice(0, 10);
+  const at = columnAt(letters);
+  const cell = cells[at];
+  if (typeof cell === 'number') cells[at] = { number: cell, format };
+  // A day that was typed without a time is stored as its midnight. As text, it is known to have none.
+  else if (
+    cell instanceof Date &&
+    cell.getTime() % 86_400_000 === 0 &&
+    !/h/i.test(format) &&
+    /[yd]/i.test(format)
+  )
+    cells[at] = cell.toISOString().slice(0, 10);
 }
 
 /** A stock merged over three rows may be each row's or shared by them, so it is not copied down. */
@@ -105,28 +114,36 @@ function markMerged(grid: Cell[][], range: string): void {
 }
 
 async function visibleSheets(bytes: Uint8Array): Promise<{ name: string; rows: Row[] }[]> {
-  const parts = unpack(bytes);
+  const parts = withVisibleCells(unpack(bytes));
   const sheets = await readExcelFile(repack(parts).buffer as ArrayBuffer);
-  return layouts(parts).flatMap(({ hidden, merges, days }, index) => {
-    const sheet = sheets[index];
-    if (hidden || !sheet) return [];
-    const grid = sheet.data as Cell[][];
+  const formats = formatsOf(parts['xl/styles.xml']);
+  return tags(parts[WORKBOOK], 'sheet').map((tag, index) => {
+    const { sheet: name = '', data = [] } = sheets[index] ?? {};
+    const xml = parts[attribute(linkOf(parts, tag), 'Target').replace(/^(\/xl\/)?/, 'xl/')];
+    // The library tells neither formats nor merges, and gives true where the sheet shows TRUE.
+    const grid = (data as Cell[][]).map((cells) =>
+      cells.map((cell) => (typeof cell === 'boolean' ? String(cell).toUpperCase() : cell)),
+    );
     const rows = grid
       .map((cells, at) => ({ row: at + 1, cells }))
       .filter(({ cells }) => !cells.every(isBlank));
-    for (const reference of days) markDay(grid, reference);
-    for (const range of merges) markMerged(grid, range);
-    return [{ name: sheet.sheet, rows }];
+    for (const cell of tags(formats.some(Boolean) ? xml : '', 'c')) {
+      const format = formats[Number(attribute(cell, 's'))];
+      if (format) markFormat(grid, attribute(cell, 'r'), format);
+    }
+    for (const merge of tags(xml, 'mergeCell')) markMerged(grid, attribute(merge, 'ref'));
+    return { name, rows };
   });
 }
 
 /** Reads the one visible sheet that holds sales, wherever it is in the workbook. */
-export async function readXlsx(bytes: Uint8Array): Promise<Table> {
+export async function readXlsx(bytes: Uint8Array, recognise: Recognise): Promise<Table> {
   const sheets = await visibleSheets(bytes).catch((error: unknown) => {
     if (error instanceof Unreadable) throw error;
     throw unreadable('damaged_workbook');
   });
-  const withSales = sheets.filter(({ rows }) => findHeader(rows));
+  const headed = sheets.filter(({ rows }) => findHeader(rows, recognise));
+  const withSales = headed.filter(({ rows }) => findHeader(rows, recognise)?.known);
   if (withSales.length > 1) throw unreadable('several_sheets', { names: withSales.map(({ name }) => name) });
-  return tableOf(withSales[0]?.rows ?? []);
+  return tableOf((withSales[0] ?? headed[0])?.rows ?? [], recognise);
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { pageOf, text } from '../../core/api/fields.ts';
-import { PreloadReport } from '../../core/api/preload.ts';
+import { PreloadOptions, PreloadReport } from '../../core/api/preload.ts';
 import {
   AdminSale,
   CallOff,
@@ -161,14 +161,7 @@ export function adminSaleRoutes({ engine }: Parts): Route[] {
       access,
       query: z.object({
         name: z.string().max(255).describe("The file's name, whose ending tells its format"),
-        dryRun: z.stringbool().default(false),
-        expect: z
-          .string()
-          .max(64)
-          .optional()
-          .describe('The `fingerprint` of a dry run. Nothing is written if the changes are no longer those'),
-        timeZone: z.string().max(64).optional(),
-        encoding: z.string().max(64).optional(),
+        ...PreloadOptions.shape,
       }),
       uploadBytes: MAX_FILE_BYTES,
       returns: PreloadReport,

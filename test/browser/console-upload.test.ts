@@ -70,6 +70,57 @@ describe('uploads in the console', function () {
     await see(row(page, '无线耳机'), '¥199.00');
   });
 
+  it('matches the columns of a file that it does not know, and remembers them for the next', async () => {
+    const page = await open('/sales-upload');
+    const choose = (line) => {
+      const buffer = Buffer.from(`Nr;Artikel;VK;Menge;Lager\n${line}`);
+      return page.locator('[type=file]').setInputFiles({ name: 'artikel.csv', mimeType: 'text/csv', buffer });
+    };
+    await choose('cup;Tasse;9,90;4;Bonn');
+    await see(page, 'No header row is known');
+    const headers = { ID: 'Nr (cup)', Title: 'Artikel (Tasse)', Price: 'VK (9,90)', Stock: 'Menge (4)' };
+    for (const [name, label] of Object.entries(headers)) await field(page, name).selectOption({ label });
+    await field(page, 'Add a field').selectOption({ label: 'SKU' });
+    await field(page, 'SKU').selectOption({ label: 'Nr (cup)' });
+    for (const [name, value] of Object.entries({
+      Currency: 'EUR',
+      Starts: '1.3.2030 10:00',
+      Ends: '1.3.2030 12:00',
+    })) {
+      await field(page, name).selectOption({ label: 'One value for all rows' });
+      await field(page, `Value of ${name}`).fill(value);
+    }
+    await button(page, 'Check again').click();
+    await see(row(page, 'Lager'), 'is not a known column');
+    await field(page, 'Leave out the columns that are not matched').check();
+    await button(page, 'Check again').click();
+    await see(page, 'Columns left out: Lager.');
+    await expectAccessible(page);
+
+    await field(page, 'Value of Currency').fill('CHF');
+    await button(page, 'Apply').waitFor({ state: 'detached' });
+    await button(page, 'Check again').click();
+    await button(page, 'Apply').click();
+    await see(page, 'Saved: 1 created');
+    expect(await stored('sales/cup')).to.include({
+      title: 'Tasse',
+      sku: 'cup',
+      priceMinor: 990,
+      currency: 'CHF',
+    });
+
+    await page.reload();
+    await choose('pot;Kanne;24,00;2;Bonn');
+    await see(row(page, 'Kanne'), /CHF\s24\.00/);
+  });
+
+  it("names in Chinese what a shop's export lacks, once for all its rows", async () => {
+    const page = await open('/sales-upload', { locale: 'zh-CN' });
+    await page.locator('[type=file]').setInputFiles('test/fixtures/shopify.csv');
+    await see(page, '已跳过 2 行（只有图片）：第 3, 7 行。');
+    await see(row(page, '币种'), '2, 4-6');
+  });
+
   it('warns of what a sheet takes from a live sale, and applies only what it showed', async () => {
     const { id } = await stack.createSale({ stock: 200 });
     const page = await open('/sales-upload');

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
-import type { PreloadReport } from '../../../core/api/preload.ts';
+import type { PreloadReport, Reading } from '../../../core/api/preload.ts';
 import type { Fault } from '../../../core/fault.ts';
+import { columnOf } from '../../../core/sheet-columns.ts';
+import { groupFaults, rowRanges } from '../../../core/sheet-report.ts';
 import { FieldChanges } from '../parts/field-changes.tsx';
 import { Table } from '../parts/table.tsx';
 import { Badge, Reference } from '../parts/values.tsx';
 import { useExplain } from '../text/explain.ts';
-import { useText } from '../text/text.ts';
+import { labelOf, useText } from '../text/text.ts';
 
 type Row = PreloadReport['sales'][number];
 
@@ -15,6 +17,34 @@ const ROWS_IN_SUMMARY = 5;
 function useWarnings(): (row: Row) => string[] {
   const explain = useExplain();
   return ({ warnings }) => warnings.map((warning) => explain.namedFault(warning as Fault));
+}
+
+/** What the operator could not tell from the file's own headers. */
+export function ReadingSummary({
+  report,
+  reading,
+}: {
+  report: PreloadReport;
+  reading: Reading;
+}): VNode | null {
+  const words = useText().upload.reading;
+  const { exportOf, unused, passedOver } = reading;
+  const lines = [
+    exportOf && words.exportOf(exportOf),
+    // Until then, the faults name them.
+    report.faults.length === 0 && unused.length > 0 && words.unused(unused),
+    ...passedOver.map(({ reason, rows }) =>
+      words.passedOver(rows.length, words.reasons[reason], rowRanges(rows)),
+    ),
+  ].filter(Boolean);
+  if (lines.length === 0) return null;
+  return (
+    <div class="notice lines">
+      {lines.map((line, at) => (
+        <p key={at}>{line}</p>
+      ))}
+    </div>
+  );
 }
 
 export function WarningSummary({ report }: { report: PreloadReport }): VNode | null {
@@ -41,13 +71,17 @@ export function UploadReport({ report }: { report: PreloadReport }): VNode {
   const warningsOf = useWarnings();
   const { applied, sales, faults } = report;
   if (faults.length > 0) {
+    // A column that the file lacks goes by our name for it, which is English.
+    const theirs = new Set(report.reading?.headers.map(({ name }) => name));
+    const nameOf = (column: string): string =>
+      theirs.has(column) ? column : labelOf(t.fields, columnOf(column)?.field ?? column);
     return (
       <Table
-        items={faults}
+        items={groupFaults(faults)}
         empty=""
         columns={[
-          [t.upload.row, ({ row }) => row ?? '–'],
-          [t.upload.column, ({ column }) => column ?? '–'],
+          [t.upload.row, ({ rows }) => rowRanges(rows) || '–'],
+          [t.upload.column, ({ columns }) => columns.map(nameOf).join(', ') || '–'],
           [t.upload.fault, explain.sheetFault, 'wide'],
         ]}
       />
@@ -74,7 +108,12 @@ export function UploadReport({ report }: { report: PreloadReport }): VNode {
                   {warning}
                 </p>
               ))}
-              <FieldChanges action={row.action} subject={`sale:${row.id}`} fields={row.fields} />
+              <FieldChanges
+                action={row.action}
+                subject={`sale:${row.id}`}
+                fields={row.fields}
+                currencyThen={row.currency}
+              />
             </>
           ),
           'wide',

@@ -1,19 +1,27 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
-import type { PreloadReport } from '../../../core/api/preload.ts';
+import { useState } from 'preact/hooks';
+import type { PreloadReport, Reading } from '../../../core/api/preload.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { useLanguage } from '../../shared/language.tsx';
-import { withQuery } from '../load.ts';
 import { timeZone } from '../local-time.ts';
 import { Control, timeZoneChoices } from '../parts/control.tsx';
 import { isRepeatedClick } from '../parts/outdated-notice.tsx';
 import { PageHead, RefusalNotice } from '../parts/page.tsx';
-import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
-import { UploadReport, WarningSummary } from './upload-report.tsx';
+import { type Job, useJob } from './upload-job.ts';
+import { type Matches, NO_MATCHES, rememberMatches } from './upload-matches.ts';
+import { Matching } from './upload-matching.tsx';
+import { ReadingSummary, UploadReport, WarningSummary } from './upload-report.tsx';
 import { templateLink } from './upload-template.ts';
 
-const TIMEOUT_MS = 120_000;
+/** What matching the columns may cure. */
+const MISMATCHES = [
+  'no_header',
+  'unknown_column',
+  'missing_column',
+  'repeated_column',
+  'needed_for_new_sale',
+];
 
 function Verdict({ report, onApply }: { report: PreloadReport; onApply: () => void }): VNode {
   const t = useText();
@@ -41,45 +49,36 @@ function Verdict({ report, onApply }: { report: PreloadReport; onApply: () => vo
   );
 }
 
-/** `expect` is the fingerprint of the preview to apply. Without it, the file is only previewed. */
-type Job = { file?: File; timeZone: string; encoding: string; expect?: string };
-
 export function Upload(): VNode {
   const t = useText();
   const { language } = useLanguage();
-  const { api } = useSession();
-  const [job, setJob] = useState<Job>({ timeZone: timeZone(), encoding: 'utf-8' });
-  const [finished, setFinished] = useState<{ job: Job; answer: PreloadReport | Refusal }>();
-  const preview = (change: Partial<Job>): void =>
-    setJob((last) => ({ ...last, ...change, expect: undefined }));
+  const { job, answer, change } = useJob();
+  /** Matches that have been changed and not checked. The preview is not of those, so it cannot be applied. */
+  const [edited, setEdited] = useState<Matches>();
+  const { plain } = job;
 
-  useEffect(() => {
-    const { file, ...options } = job;
-    if (!file) return undefined;
-    let wanted = true;
-    const path = withQuery('/api/admin/preload', {
-      ...options,
-      name: file.name,
-      dryRun: String(!job.expect),
-    });
-    void api.call<PreloadReport>('POST', path, { body: file, timeoutMs: TIMEOUT_MS }).then((answer) => {
-      if (wanted) setFinished({ job, answer });
-    });
-    return () => {
-      wanted = false;
-    };
-  }, [job]);
+  /** For a change after which the file may have other headers. */
+  function reread(source: Partial<Job>): void {
+    setEdited(undefined);
+    change({ ...source, plain: undefined, matches: undefined });
+  }
+
+  function check(reading: Reading): void {
+    const matches = edited ?? job.matches ?? NO_MATCHES;
+    rememberMatches(reading, matches);
+    setEdited(undefined);
+    change({ matches });
+  }
 
   async function choose(input: HTMLInputElement): Promise<void> {
     const chosen = input.files?.[0];
     if (!chosen) return;
     // A copy, so that what is applied is what was previewed, even if the sheet is saved again meanwhile.
-    preview({ file: new File([await chosen.arrayBuffer()], chosen.name) });
+    reread({ file: new File([await chosen.arrayBuffer()], chosen.name) });
     // Otherwise choosing the same file again, once corrected, would go unnoticed.
     input.value = '';
   }
 
-  const answer = finished?.job === job ? finished.answer : undefined;
   const report = answer instanceof Refusal ? undefined : answer;
   const isAtFault = (control: string): boolean =>
     report?.faults.some(({ code }) => code.endsWith(control)) ?? false;
@@ -108,7 +107,7 @@ export function Upload(): VNode {
               aria-invalid={isAtFault('time_zone')}
               choices={timeZoneChoices(timeZone())}
               value={job.timeZone}
-              onChange={(zone) => preview({ timeZone: zone })}
+              onChange={(zone) => change({ timeZone: zone })}
             />
           </div>
           <div class="field">
@@ -118,11 +117,22 @@ export function Upload(): VNode {
               aria-invalid={isAtFault('encoding')}
               choices={Object.entries(t.upload.encodings)}
               value={job.encoding}
-              onChange={(encoding) => preview({ encoding })}
+              onChange={(encoding) => reread({ encoding })}
             />
           </div>
         </div>
       </div>
+      {plain && !report?.applied && (
+        <Matching
+          plain={plain}
+          isNeeded={Boolean(
+            edited ?? job.matches ?? report?.faults.some(({ code }) => MISMATCHES.includes(code)),
+          )}
+          matches={edited ?? job.matches ?? NO_MATCHES}
+          onChange={setEdited}
+          onCheck={() => check(plain)}
+        />
+      )}
       <div class="lines" aria-live="polite">
         {job.file && !answer && (
           <label class="notice spread">
@@ -130,7 +140,11 @@ export function Upload(): VNode {
           </label>
         )}
         {answer instanceof Refusal && <RefusalNotice refusal={answer} />}
-        {report && <Verdict report={report} onApply={() => setJob({ ...job, expect: report.fingerprint })} />}
+        {report?.reading && <ReadingSummary report={report} reading={report.reading} />}
+        {edited && <p class="notice warn">{t.upload.matching.unchecked}</p>}
+        {report && !edited && (
+          <Verdict report={report} onApply={() => change({ expect: report.fingerprint })} />
+        )}
       </div>
       {report && <UploadReport report={report} />}
     </>

@@ -13,6 +13,14 @@ export const sheetFaultsEn = (format: Format): SheetWording => ({
     'or save it as "CSV UTF-8".',
   unknown_time_zone: ({ timeZone }) =>
     `"${timeZone}" is not a known time zone. Choose another under "${en.upload.timeZone}" above.`,
+  no_header: () =>
+    `No header row is known. Say which column is which under "${en.upload.matching.title}" above.`,
+  not_a_pair: ({ value }) => `"${value}" does not match a column to a field.`,
+  which_column: ({ names }) => `has several columns: "${names.join('", "')}". Head that of the ids user_id`,
+  unknown_column: () =>
+    `is not a known column. Match it or leave it out under "${en.upload.matching.title}" above`,
+  needed_for_new_sale: () =>
+    `is needed for a new sale. Choose a column or a value under "${en.upload.matching.title}" above`,
   needs_time_zone: () => `has no offset. Choose a zone under "${en.upload.timeZone}" above`,
   price_too_high: ({ maximumMinor, currency }) => `must be at most ${format.money(maximumMinor, currency)}`,
 });

@@ -23,17 +23,30 @@ export const sheetFaultsZh = (format: Format): SheetWording => ({
   broken_quotes: ({ row }) => `第 ${row} 行的引号（"）没有闭合，或闭合后还有多余的文字。`,
   not_json: () => '文件不是有效的 JSON，请检查括号、引号和逗号。',
   not_a_list: () => 'JSON 须为秒杀列表，例如 [{ "编号": "1001", "库存": 100 }]。',
-  no_header: () => '找不到表头。表头须写明各列名称：编号、标题、价格、币种、库存、开始时间、结束时间。',
+  no_header: () =>
+    `找不到可识别的表头。请在上方的“${zh.upload.matching.title}”中指定各列，或改用模板中的列名。`,
   no_sales: () => '文件中没有秒杀数据。',
 
+  not_a_pair: ({ value }) => `“${value}”没有写明哪一列对应哪个字段。`,
+  not_in_file: ({ header }) => `文件中没有“${header}”这一列。`,
+  not_our_column: ({ value }) => `秒杀没有“${value}”这个字段。`,
+  given_twice: ({ value }) => `“${value}”被指定了不止一次。`,
+
+  not_a_text_list: () => '这不是纯文本名单。请另存为 CSV，或每行写一个编号。',
+  no_user_ids: () => '文件中没有用户编号。',
+  which_column: ({ names }) => `有多列内容：“${names.join('”、“')}”。请把编号所在列的列名改为“用户编号”`,
+  no_user_id: () => '缺少用户编号',
+  not_a_user_id: ({ value }) => `“${value}”不是有效的用户编号：最多 128 个字符，且不能含不可见字符`,
+
   missing_column: () => '缺少此列',
-  unknown_column: () => '无法识别此列。请更正列名，或在列名前加 # 跳过此列',
+  unknown_column: () => `无法识别。请在上方的“${zh.upload.matching.title}”中指定对应的字段，或选择忽略`,
   repeated_column: ({ header }) => `与“${header}”列重复`,
   too_many_cells: ({ cells, headers }) =>
     `本行有 ${cells} 个单元格，而表头只有 ${headers} 列。含有分隔符的内容请用半角双引号括起来`,
   cell_without_header: ({ position }) => `第 ${position} 列有内容，但没有列名`,
   repeated_id: ({ value, firstRow }) => `“${value}”与第 ${firstRow} 行重复`,
-  needed_for_new_sale: () => '新建秒杀时必须填写',
+  needed_for_new_sale: () =>
+    `新建秒杀时必须填写。可在上方的“${zh.upload.matching.title}”中选择一列，或统一填写`,
   needed_for_new_currency: () => '修改币种时必须一并填写',
 
   empty_cell: () => '不能为空',
@@ -43,7 +56,11 @@ export const sheetFaultsZh = (format: Format): SheetWording => ({
   formula_error: ({ value }) => `公式没有算出结果（${value}）`,
   turned_into_date: () => '被自动转成了日期。请把单元格格式设为文本后重新输入',
   lost_digits: ({ value }) => `“${value}”被存成了数字，末尾几位已丢失。请以文本格式重新输入`,
-  not_a_mode: ({ value }) => `无法识别“${value}”，请填写“先到先得”或“抽签”`,
+  stored_as_number: ({ value }) =>
+    `被存成了数字 ${value}，可能与表格中显示的不同。请把单元格格式设为文本后重新输入`,
+  not_a_mode: ({ value }) => `无法识别“${value}”，请填写“先到先得”“抽签”或“排队”`,
+  not_early_access: ({ value }) =>
+    `无法识别“${value}”。请先写人群编号，空一格，再写开抢时间；多个人群用分号隔开`,
   not_yes_or_no: ({ value }) => `无法识别“${value}”，请填写“是”或“否”`,
 
   not_a_count: ({ value }) => `“${value}”不是大于或等于 0 的整数`,
