@@ -126,6 +126,19 @@ The product exports of Shopify and WooCommerce need no --map:
   .action(async (file, options) => (await import('./preload.ts')).preload(file, options));
 
 program
+  .command('audience')
+  .description('Manage the sets of buyers that a sale can be for')
+  .command('load')
+  .description('Add the user ids of a file to an audience, which is created if it is new; safe to repeat')
+  .argument('<id>', "the audience's id")
+  .argument('<file>', 'one id a line, or CSV with a header such as user_id')
+  .option('--title <title>', 'what buyers see it called (default: its id)')
+  .option('--column <header>', 'of the ids, in a file with several columns')
+  .option('--encoding <name>', 'of a file that is not UTF-8, such as gbk')
+  .option('--dry-run', 'show how the file is read, and write nothing')
+  .action(async (id, file, options) => (await import('./audience.ts')).load(id, file, options));
+
+program
   .command('token')
   .description("Sign buyers' tokens with SECKILL_JWT_SECRET, for curl, JMeter or k6")
   .argument('<user>', "the buyer's user id")
