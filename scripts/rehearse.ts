@@ -3,24 +3,23 @@ import type { Environment } from '../core/settings.ts';
 import { urlOf } from './address.ts';
 import { environmentOrDev } from './environment.ts';
 import { Failure } from './failure.ts';
-import { apiClient } from './load/api-client.ts';
-import { Crowd, type CrowdRun } from './load/crowd.ts';
-import { claim } from './load/journey.ts';
-import { closeBooks, openSale, removeSale } from './rehearsal/mock-sale.ts';
+import { type ApiClient, apiClient } from './load/api-client.ts';
+import { Crowd, type CrowdPlan, type CrowdRun, type Journey } from './load/crowd.ts';
+import { claim, lookAtResult } from './load/journey.ts';
+import { closeBooks, type MockSale, openSale, removeSale } from './rehearsal/mock-sale.ts';
 import { showProgress } from './rehearsal/progress.ts';
-import { formatReport, ordersTold, reportOf } from './rehearsal/report.ts';
+import { followQueue } from './rehearsal/queue.ts';
+import { formatReport, ordersTold, queueReportOf, type Report, reportOf } from './rehearsal/report.ts';
 import { readTokens, signTokens } from './rehearsal/tokens.ts';
 import { stopSignal } from './stop-signal.ts';
 
-export type RehearseOptions = {
+export type RehearseOptions = MockSale & {
   url?: string;
   buyers?: number;
-  stock: number;
   /** In percent of the buyers. */
   repeatClickers: number;
   connections: number;
   perSecond?: number;
-  seconds: number;
   poll?: boolean;
   fresh?: boolean;
   tokens?: string;
@@ -30,7 +29,7 @@ export type RehearseOptions = {
 const DEFAULT_BUYERS = 10_000;
 
 /** Every buyer's token and timings are held in memory, and the sale is meant to be brief. */
-const MOST = { buyers: 2_000_000, connections: 50_000, seconds: 3600 };
+const MOST = { buyers: 2_000_000, connections: 50_000, seconds: 3600, queue: 3600 };
 
 /** As impatient as a person gets, and within the default limit of 10 calls in 5 s. */
 const REPEAT_CLICKS = 5;
@@ -44,41 +43,63 @@ function addressOf(given: string | undefined, { HOST = '127.0.0.1', PORT = '3000
   return url.origin;
 }
 
-async function sendCrowd(
-  url: string,
-  saleId: string,
-  tokens: string[],
-  options: RehearseOptions,
-  stopped: Promise<void>,
-): Promise<CrowdRun> {
+type Stage = { url: string; admin: ApiClient; saleId: string; tokens: string[]; stopped: Promise<void> };
+
+async function sendCrowd({ url, stopped }: Stage, plan: CrowdPlan, journey: Journey): Promise<CrowdRun> {
+  const crowd = new Crowd(url, plan);
+  void stopped.then(() => crowd.stop());
+  const endProgress = showProgress(crowd.tally, plan.size);
+  try {
+    await crowd.connect();
+    return await crowd.run(journey);
+  } finally {
+    endProgress();
+  }
+}
+
+async function perform(stage: Stage, options: RehearseOptions): Promise<Report> {
+  const { url, admin, saleId, tokens, stopped } = stage;
   const drop = `/api/sales/${saleId}`;
   // One plain refusal says more than a whole crowd's.
   await apiClient(url, tokens[0] as string)('GET', `${drop}/result`).catch((error: Error) => {
     throw new Failure(`The first buyer's token does not work. ${error.message}`);
   });
 
-  const crowd = new Crowd(url, { ...options, size: tokens.length });
-  void stopped.then(() => crowd.stop());
   const follow = options.poll ? 'poll' : 'wait';
-  const endProgress = showProgress(crowd.tally, tokens.length);
-  try {
-    await crowd.connect();
-    return await crowd.run((visit) => {
-      // Spreads the clickers evenly through the crowd.
-      const clicks =
-        (visit.index * options.repeatClickers) % 100 < options.repeatClickers ? REPEAT_CLICKS : 1;
-      return claim(visit, { drop, token: tokens[visit.index] as string, follow, clicks });
-    });
-  } finally {
-    endProgress();
-  }
+  const arriving = sendCrowd(stage, { ...options, size: tokens.length }, (visit) => {
+    // Spreads the clickers evenly through the crowd.
+    const clicks = (visit.index * options.repeatClickers) % 100 < options.repeatClickers ? REPEAT_CLICKS : 1;
+    return claim(visit, { drop, token: tokens[visit.index] as string, follow, clicks });
+  });
+  const [run, queue] = await Promise.all([
+    arriving,
+    options.queue && followQueue(admin, saleId, arriving, stopped),
+  ]);
+  if (!queue) return reportOf(run, options.stock, await closeBooks(admin, saleId, ordersTold(run)));
+
+  console.error('The buyers look at their results');
+  const results = await sendCrowd(
+    stage,
+    { ...options, perSecond: undefined, size: run.visits.length },
+    (visit) => lookAtResult(visit, { drop, token: tokens[visit.index] as string }),
+  );
+  return queueReportOf(
+    run,
+    results,
+    queue,
+    options.stock,
+    await closeBooks(admin, saleId, ordersTold(results)),
+  );
 }
 
 /** Uses the deployment's HTTP API and nothing else, so that it can run from another machine. */
 export async function rehearse(options: RehearseOptions): Promise<void> {
-  for (const name of ['buyers', 'connections', 'seconds'] as const) {
+  for (const name of ['buyers', 'connections', 'seconds', 'queue'] as const) {
     if (Number(options[name]) > MOST[name]) throw new Failure(`--${name} can be at most ${MOST[name]}.`);
   }
+  if (options.ordersPerSecond && !options.queue) throw new Failure('--orders-per-second needs --queue.');
+  if (options.stock / (options.ordersPerSecond ?? Infinity) > MOST.seconds)
+    throw new Failure(`At that pace, the stock would last for more than ${MOST.seconds} seconds.`);
   const env = environmentOrDev();
   const url = addressOf(options.url, env);
   if (!env.SECKILL_ADMIN_TOKEN) {
@@ -94,11 +115,10 @@ export async function rehearse(options: RehearseOptions): Promise<void> {
 
   // From here on Ctrl-C only stops the crowd, so that the sale is still removed.
   const stopped = stopSignal();
-  await openSale(admin, saleId, options.stock, options.seconds);
+  await openSale(admin, saleId, options);
   try {
     console.error(`Rehearsing at ${url} with the sale ${saleId}`);
-    const run = await sendCrowd(url, saleId, tokens, options, stopped);
-    const report = reportOf(run, options.stock, await closeBooks(admin, saleId, ordersTold(run)));
+    const report = await perform({ url, admin, saleId, tokens, stopped }, options);
     console.log(options.json ? JSON.stringify(report, null, 2) : formatReport(report));
     if (!report.ok) process.exitCode = 1;
   } finally {

@@ -191,6 +191,12 @@ program
   .option('--connections <n>', 'buyers under way at once', wholeNumber, 500)
   .option('--per-second <n>', 'buyers arrive at this rate, not as fast as they are answered', wholeNumber)
   .option('--seconds <n>', 'nobody arrives after this long', wholeNumber, 60)
+  .option(
+    '--queue <seconds>',
+    'sell by a queue that starts this long after the first buyer arrives',
+    wholeNumber,
+  )
+  .option('--orders-per-second <n>', "the queue's pace (default: no limit)", wholeNumber)
   .option('--poll', 'buyers poll for their result instead of asking to wait')
   .option('--fresh', 'every buyer opens a new connection')
   .option('--tokens <file>', "buyers' tokens, one a line, for where SECKILL_JWT_SECRET is not at hand")

@@ -67,6 +67,19 @@ describe('seckill rehearse', () => {
     await expectNothingLeft();
   });
 
+  it('runs a queue at its pace, and has every buyer read the result', async () => {
+    const { stdout, stderr, exitCode } = await rehearse(
+      '--queue 4 --orders-per-second 20 --buyers 100 --stock 50 --connections 20 --json',
+    );
+    expect(exitCode, stdout + stderr).to.equal(0);
+    const report = JSON.parse(stdout);
+    expect(report).to.deep.include({ ok: true, buyers: 100, admitted: 100, orders: 50 });
+    expect(report.outcomes.ordered).to.equal(50);
+    expect(report.queue.servedAfterSeconds).to.be.above(1);
+    expect(report.queue.shuffledAfterSeconds).to.be.above(0);
+    await expectNothingLeft();
+  }).timeout(120_000);
+
   it('takes tokens from a file, and reports as text', async () => {
     const tokens = Array.from({ length: 12 }, (_, index) => stack.token(`buyer-${index}`));
     writeFileSync(join(folder, 'tokens.txt'), `\uFEFF${tokens.join('\r\n')}\r\n\r\n`);

@@ -33,6 +33,10 @@ export async function claim(visit: Visit, buyer: Buyer): Promise<string> {
   return outcome;
 }
 
+/** One look at the result, by a buyer who has claimed before. */
+export const lookAtResult = (visit: Visit, { drop, token }: Pick<Buyer, 'drop' | 'token'>): Promise<string> =>
+  askForResult(visit, { method: 'GET', path: `${drop}/result`, token });
+
 /** Any call whose only outcome of interest is whether it was refused. */
 export async function request(visit: Visit, call: Call): Promise<string> {
   return (await visit.call(call)).refusal ?? 'ok';

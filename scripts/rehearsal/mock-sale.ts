@@ -12,20 +12,38 @@ const SPARE_SECONDS = 600;
 /** Recovery from any fault is promised within ten seconds. */
 const SETTLE_WITHIN_MS = 10_000;
 
-const pathOf = (id: string): string => `/api/admin/sales/${id}`;
+export type MockSale = {
+  stock: number;
+  /** For how long buyers arrive. */
+  seconds: number;
+  /** Makes it a queue that starts after so many seconds. */
+  queue?: number;
+  ordersPerSecond?: number;
+};
 
-/** Opens at once by the server's clock, which may not be this machine's. */
-export async function openSale(admin: ApiClient, id: string, stock: number, seconds: number): Promise<void> {
-  const now = Date.parse((await admin<{ now: string }>('GET', '/api/time')).now);
+export const pathOf = (id: string): string => `/api/admin/sales/${id}`;
+
+/** The server's clock may not be this machine's. */
+export const serverNow = async (admin: ApiClient): Promise<number> =>
+  Date.parse((await admin<{ now: string }>('GET', '/api/time')).now);
+
+export async function openSale(
+  admin: ApiClient,
+  id: string,
+  { stock, seconds, queue, ordersPerSecond }: MockSale,
+): Promise<void> {
+  const now = await serverNow(admin);
+  const servingSeconds = (queue ?? 0) + (ordersPerSecond ? stock / ordersPerSecond : 0);
   await admin('PUT', pathOf(id), {
     title: 'Rehearsal',
     priceMinor: 100,
     currency: 'USD',
     stock,
-    startsAt: new Date(now - 60_000),
-    endsAt: new Date(now + (seconds + SPARE_SECONDS) * 1000),
+    startsAt: new Date(now + (queue ?? -60) * 1000),
+    endsAt: new Date(now + (seconds + servingSeconds + SPARE_SECONDS) * 1000),
     payWithinSeconds: null,
     rehearsal: true,
+    ...(queue && { mode: 'queue', ordersPerSecond }),
   });
 }
 

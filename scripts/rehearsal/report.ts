@@ -3,6 +3,7 @@ import { formatCounts, formatFigure } from '../load/figures.ts';
 import { type Latency, latencyOf } from '../load/latency.ts';
 import type { Tally, Visit } from '../load/visit.ts';
 import type { Books } from './mock-sale.ts';
+import type { QueueFigures } from './queue.ts';
 
 export type Report = Tally & {
   ok: boolean;
@@ -17,6 +18,7 @@ export type Report = Tally & {
   soldOutAfterSeconds: number | null;
   latency: { all: Latency | null; winners: Latency | null };
   audit: Books['audit'];
+  queue?: QueueFigures;
 };
 
 const winnersOf = (run: CrowdRun): Visit[] => run.visits.filter((visit) => visit.outcome === 'ordered');
@@ -59,6 +61,40 @@ export function reportOf(run: CrowdRun, stock: number, books: Books): Report {
   };
 }
 
+/** Takes the crowd's figures from its `arrival`, the winners from the `results`, and the pace from the queue itself. */
+export function queueReportOf(
+  arrival: CrowdRun,
+  results: CrowdRun,
+  queue: QueueFigures,
+  stock: number,
+  books: Books,
+): Report {
+  const served = queue.servedAfterSeconds;
+  const problems = [
+    ...problemsOf(results, books),
+    ...(served === null ? ['The queue was not served to its end. Is a worker running?'] : []),
+  ];
+  return {
+    ...reportOf(arrival, stock, books),
+    ok: problems.length === 0,
+    problems,
+    ordersPerSecond: served ? Math.round(books.sold / served) : 0,
+    soldOutAfterSeconds: books.sold >= stock ? served : null,
+    requests: arrival.requests + results.requests,
+    outcomes: results.outcomes,
+    queue,
+  };
+}
+
+function formatQueue({ shuffled, shuffledAfterSeconds, servedAfterSeconds }: QueueFigures): string {
+  const [entries, ranked, served] = [
+    shuffled,
+    shuffledAfterSeconds ?? undefined,
+    servedAfterSeconds ?? undefined,
+  ].map(formatFigure);
+  return `${entries} entries shuffled ${ranked} s after the start, last order after ${served} s`;
+}
+
 function formatLatency(latency: Latency | null): string {
   if (!latency) return '-';
   const [p50, p99, max] = [latency.p50Ms, latency.p99Ms, latency.maxMs].map(formatFigure);
@@ -71,8 +107,9 @@ export function formatReport(report: Report): string {
     Buyers: `${figure(report.buyers)} in ${figure(report.seconds)} s, ${figure(report.buyersPerSecond)} a second`,
     Orders: `${figure(report.orders)} of ${figure(report.stock)} units, ${figure(report.ordersPerSecond)} a second`,
     'Sold out': report.soldOutAfterSeconds === null ? 'no' : `after ${figure(report.soldOutAfterSeconds)} s`,
+    ...(report.queue && { Queue: formatQueue(report.queue) }),
     'Wait, all': formatLatency(report.latency.all),
-    'Wait, winners': formatLatency(report.latency.winners),
+    ...(!report.queue && { 'Wait, winners': formatLatency(report.latency.winners) }),
     Requests: figure(report.requests),
     Refusals: formatCounts(report.refusals),
     Admitted: figure(report.admitted),
