@@ -39,7 +39,8 @@ describe('seckill dev', function () {
       pids: await descendantsOf(child.pid),
     };
   }
-  const buyer = async () => clientOf(dev.url, (await seckill(['token', 'buyer-1'], { cwd })).stdout);
+  const buyer = async (userId = 'buyer-1') =>
+    clientOf(dev.url, (await seckill(['token', userId], { cwd })).stdout);
 
   before(async () => {
     cwd = newFolder();
@@ -59,6 +60,8 @@ describe('seckill dev', function () {
       { state: 'upcoming' },
       { waitlist: true },
       { mode: 'raffle' },
+      { mode: 'queue' },
+      { option: 'EU 42' },
       { challenge: true },
     ]) {
       const [[field, value]] = Object.entries(feature);
@@ -70,6 +73,11 @@ describe('seckill dev', function () {
         .to.match(/[a-z]{3}/)
         .and.match(/\p{Script=Han}{2}/u);
     expect((await clientOf(dev.url).get('/api/campaigns/sample')).status).to.equal(200);
+  });
+
+  it('lets the sample member buy early, and nobody else', async () => {
+    expect((await (await buyer('member')).buy('sample-early')).body.status).to.equal('ordered');
+    expect((await (await buyer()).buy('sample-early')).body.code).to.equal('not_eligible');
   });
 
   it('lends its settings to other commands, but never mixes them with those of another deployment', async () => {

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { AudienceInput } from '../../core/api/audiences.ts';
 import type { CampaignInput } from '../../core/api/campaigns.ts';
 import type { EnvelopeInput } from '../../core/api/envelopes.ts';
 import type { Page } from '../../core/api/fields.ts';
@@ -7,7 +8,13 @@ import { Failure } from '../failure.ts';
 import { apiClient } from '../load/api-client.ts';
 
 type Sale = z.input<typeof SaleInput>;
-type Sample = [path: string, body: Sale | z.input<typeof EnvelopeInput> | z.input<typeof CampaignInput>];
+type Sample = [
+  path: string,
+  body: Sale | z.input<typeof AudienceInput> | z.input<typeof EnvelopeInput> | z.input<typeof CampaignInput>,
+];
+
+const SAMPLE_MEMBER = 'member';
+const AUDIENCE: Sample = ['audiences/sample-members', { title: 'Members 会员' }];
 
 const DAY = 24 * 60;
 const inMinutes = (minutes: number): string => new Date(Date.now() + minutes * 60_000).toISOString();
@@ -89,9 +96,35 @@ const sales = (): Sample[] => [
     stock: 50,
     challenge: true,
   }),
+  sale('sample-queue', 'backpack', {
+    title: 'Commuter Backpack 通勤双肩包',
+    description: inBoth(
+      'A queue: those who come before the start are shuffled, and the rest line up behind them.',
+      '排队发售：开始前到的人随机排序，之后来的依次排在后面。',
+    ),
+    priceMinor: 15_900,
+    listPriceMinor: 39_900,
+    stock: 5,
+    startsAt: inMinutes(3),
+    mode: 'queue',
+    ordersPerSecond: 1,
+  }),
+  sale('sample-early', 'headphones', {
+    title: "Members' Headphones 会员优先购耳机",
+    description: inBoth(
+      `Members may buy a week before everyone else. Sign in as "${SAMPLE_MEMBER}" to be one.`,
+      `会员可以提前一周购买。用“${SAMPLE_MEMBER}”这个名字登录，即是会员。`,
+    ),
+    priceMinor: 24_900,
+    listPriceMinor: 69_900,
+    stock: 30,
+    startsAt: inMinutes(7 * DAY),
+    earlyAccess: [{ audience: 'sample-members', startsAt: inMinutes(-1) }],
+  }),
   ...[41, 42, 43].map((size) =>
     sale(`sample-size-${size}`, 'sneakers', {
       title: `Trail Runner 越野跑鞋 · EU ${size}`,
+      option: `EU ${size}`,
       description: inBoth('One pair for each buyer, whichever the size.', '不论尺码，每人限购一双。'),
       priceMinor: 39_900,
       listPriceMinor: 89_900,
@@ -124,7 +157,7 @@ function envelopes(): Sample[] {
   ];
 }
 
-const samples = (): Sample[] => [...sales(), ...envelopes()];
+const samples = (): Sample[] => [AUDIENCE, ...sales(), ...envelopes()];
 
 /** Whether there are drops and none is a sample. There the samples would give real users real money. */
 export async function isRealDeployment(url: string, adminToken: string): Promise<boolean> {
@@ -143,8 +176,10 @@ export async function addSamples(url: string, adminToken: string): Promise<void>
   for (const [path, body] of samples()) {
     const address = `${url}/api/admin/${path}`;
     let response = await fetch(address, { headers });
-    if (response.status === 404)
-      response = await fetch(address, { method: 'PUT', headers, body: JSON.stringify(body) });
+    const isMissing = response.status === 404;
+    if (isMissing) response = await fetch(address, { method: 'PUT', headers, body: JSON.stringify(body) });
     if (!response.ok) throw new Failure(`Cannot add the sample ${path}: ${await response.text()}`);
+    if (isMissing && path === AUDIENCE[0])
+      await apiClient(url, adminToken)('POST', `${address}/members`, { userIds: [SAMPLE_MEMBER] });
   }
 }
