@@ -133,6 +133,7 @@ export const english: Wording = {
   lowers_live_stock: ({ units }) => `takes ${units} units from a sale that is on now`,
   shortens_live_sale: () => 'takes time from a sale that is on now',
   in_the_past: () => 'is in the past',
+  below_price: () => 'is below the price',
 
   less_than_shares: () => 'must be at least one minor unit for each share',
   ends_too_soon: () => 'must be after the start, and in the future',

@@ -82,10 +82,11 @@ export type FaultParams = {
   code_used: None;
   audience_in_use: { saleId: string };
 
-  // What a preview of a sheet warns of
+  // What a sheet's preview and the console's forms warn of
   lowers_live_stock: { units: number };
   shortens_live_sale: None;
   in_the_past: None;
+  below_price: None;
 
   // Envelopes and campaigns
   less_than_shares: None;

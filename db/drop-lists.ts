@@ -42,6 +42,9 @@ function inState(state: SaleState): string {
   return [...earlier.map((other) => CONDITIONS[other][1]), CONDITIONS[state][0]].join(' AND ');
 }
 
+/** Buyers see a sale that is paused before its start as upcoming. Its operator must find it among the paused. */
+const AWAITS_RESUMING = `paused AND ${CONDITIONS.ended[1]}`;
+
 const NAMES = [
   ...['id', 'group_id'].map((column) => `SUBSTRING_INDEX(${column}, ':', -1)`),
   ...['title', 'sku'].map((term) => valueIn('terms', term)),
@@ -69,10 +72,11 @@ export function publicSales(
 export function allDrops<Of extends Drop>(
   db: Db,
   kind: Kind,
-  { state, words, groupId, after }: SaleFilter & { words?: string },
+  { state, words, groupId, isClaimed, after }: SaleFilter & { words?: string; isClaimed?: boolean },
 ): Promise<Page<Of>> {
   const query = drops.select(db).where('kind', kind).whereNot('phase', 'deleted');
-  if (state) query.whereRaw(inState(state), { now: Date.now() });
+  if (state) query.whereRaw(state === 'paused' ? AWAITS_RESUMING : inState(state), { now: Date.now() });
+  if (isClaimed) query.whereRaw(`${valueIn('counts', 'claims')} > 0`);
   if (words) query.whereRaw(`(${HAS_WORDS})`, { words });
   if (groupId) query.where('group_id', groupId);
   return byStart(query, 'desc', after);

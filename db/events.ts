@@ -1,6 +1,12 @@
 import type { Knex } from 'knex';
 import type { Page } from '../core/api/fields.ts';
-import { type EventStatus, EventType, type StoredEvent } from '../core/api/operations.ts';
+import {
+  type Undelivered,
+  type EventStatus,
+  EventType,
+  MAX_EVENTS_COUNTED,
+  type StoredEvent,
+} from '../core/api/operations.ts';
 import { idPrefixAt } from '../core/ids.ts';
 import { isoOrNull } from '../core/time.ts';
 import { type Db, transact } from './connect.ts';
@@ -19,11 +25,12 @@ export type EventRow = {
 /** The rows of release 0.1.0 have the empty type, and are sent as if that were one more. */
 export const STORED_TYPES = [...EventType.options, ''] as const;
 export type StoredType = (typeof STORED_TYPES)[number];
-export type TypedEventRow = EventRow & { type: StoredType };
+export type TypedEventRow = EventRow & { type: StoredType; orderId?: string | null };
 
 const events = new Table<TypedEventRow>('events', {
   id: 'id',
   type: 'id',
+  orderId: 'id',
   body: 'json',
   status: 'id',
   attempts: 'number',
@@ -31,7 +38,7 @@ const events = new Table<TypedEventRow>('events', {
   lastError: 'text',
 });
 
-const toEvent = ({ body, nextAttemptAt, ...row }: EventRow): StoredEvent => ({
+const toEvent = ({ body, nextAttemptAt, orderId: _orderId, ...row }: TypedEventRow): StoredEvent => ({
   ...row,
   ...(JSON.parse(body) as Pick<StoredEvent, 'type' | 'timestamp' | 'data'>),
   nextAttemptAt: isoOrNull(nextAttemptAt),
@@ -82,17 +89,42 @@ export const recordAttempts = (db: Db, rows: TypedEventRow[]): Promise<void> =>
     events.update(trx, rows, { set: ['status', 'attempts', 'nextAttemptAt', 'lastError'] }),
   );
 
+const afresh = (now: number): object => ({ status: 'pending', attempts: 0, next_attempt_at: now });
+
 export async function resendEvent(trx: Db, id: string, now: number): Promise<StoredEvent | undefined> {
-  await trx('events').where({ id }).update({ status: 'pending', attempts: 0, next_attempt_at: now });
+  await trx('events').where({ id }).update(afresh(now));
   const [row] = await events.select(trx).where({ id });
   return row && toEvent(row);
 }
 
-export async function listEvents(
-  db: Db,
-  filter: { status?: EventStatus; after?: string },
-): Promise<Page<StoredEvent>> {
-  const query = events.select(db, filter.status ? 'by_status' : 'PRIMARY');
+const idsWith = (db: Db, status: EventStatus): Knex.QueryBuilder =>
+  events.select(db, 'by_status').clearSelect().where({ status });
+
+/** Oldest first. */
+export const eventIdsAfter = (db: Db, status: EventStatus, id: string, limit: number): Promise<string[]> =>
+  idsWith(db, status).where('id', '>', id).orderBy('id').limit(limit).pluck('id');
+
+/** Those that still have this status. Gives their number. */
+export const resendEvents = (db: Db, ids: string[], status: EventStatus, now: number): Promise<number> =>
+  transact(db, (trx) =>
+    trx(trx.raw('events FORCE INDEX (PRIMARY)')).whereIn('id', ids).where({ status }).update(afresh(now)),
+  );
+
+export async function countEvents(db: Db): Promise<Undelivered> {
+  const counted = (status: EventStatus): Knex.QueryBuilder =>
+    db
+      .count('*')
+      .from(idsWith(db, status).select('id').limit(MAX_EVENTS_COUNTED).as('some_events'))
+      .as(status);
+  const [counts] = await db.select(counted('pending'), counted('retrying'), counted('failed'));
+  return counts as Undelivered;
+}
+
+export type EventFilter = { status?: EventStatus; orderId?: string; after?: string };
+
+export async function listEvents(db: Db, filter: EventFilter): Promise<Page<StoredEvent>> {
+  const query = events.select(db, filter.orderId ? 'by_order' : filter.status ? 'by_status' : 'PRIMARY');
+  if (filter.orderId) query.where('order_id', filter.orderId);
   if (filter.status) query.where('status', filter.status);
   if (filter.after) query.where('id', '<', filter.after);
   const { items, next } = await page(query.orderBy('id', 'desc'), (row) => row.id);

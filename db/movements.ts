@@ -1,5 +1,6 @@
+import type { Knex } from 'knex';
 import type { Page } from '../core/api/fields.ts';
-import type { Movement, Refund, RefundReason } from '../core/api/orders.ts';
+import type { Movement, Refund, RefundReason, StatementTotal } from '../core/api/orders.ts';
 import { withoutKind } from '../core/drop.ts';
 import { idPrefixAt, timeOfId } from '../core/ids.ts';
 import { iso, isoOrNull } from '../core/time.ts';
@@ -81,8 +82,10 @@ export type StatementFilter = {
 };
 
 /** Oldest first, from `from` up to but not including `to`. Ids start with their time, so they are the index. */
-export async function listMovements(db: Db, filter: StatementFilter, size?: number): Promise<Page<Movement>> {
-  const { from, to, type, status, after } = filter;
+function linesIn(
+  db: Db,
+  { from, to, type, status, after }: StatementFilter,
+): Knex.QueryBuilder<Record<string, unknown>, MovementRow[]> {
   const query = movements.select(db, type ? 'by_type' : 'PRIMARY');
   if (type) query.where('type', type);
   if (status)
@@ -90,6 +93,39 @@ export async function listMovements(db: Db, filter: StatementFilter, size?: numb
   if (from !== undefined) query.where('id', '>=', idPrefixAt(from));
   if (to !== undefined) query.where('id', '<', idPrefixAt(to));
   if (after) query.where('id', '>', after);
-  const { items, next } = await page(query.orderBy('id'), (row) => row.id, size);
+  return query.orderBy('id');
+}
+
+export async function listMovements(db: Db, filter: StatementFilter, size?: number): Promise<Page<Movement>> {
+  const { items, next } = await page(linesIn(db, filter), (row) => row.id, size);
   return { items: items.map(loaded).map(toMovement), next };
+}
+
+/** So many are added up in a fraction of a second. */
+const LINES_PER_TOTAL = 100_000;
+
+/** The totals of the first `size` lines. Where more may follow, `next` leads to the totals of those. */
+export async function sumMovements(
+  db: Db,
+  filter: Omit<StatementFilter, 'status'>,
+  size = LINES_PER_TOTAL,
+): Promise<Page<StatementTotal>> {
+  const some = linesIn(db, filter)
+    .clearSelect()
+    .select('id', 'type', 'currency', 'amount_minor', 'refunded_at');
+  const rows: (StatementTotal & { lastId: string })[] = await db
+    .select('type', 'currency')
+    .select(
+      db.raw(`COUNT(*) AS \`lines\`, SUM(amount_minor) AS amountMinor, MAX(id) AS lastId,
+        SUM(IF(refunded_at IS NULL, 0, amount_minor)) AS refundedMinor`),
+    )
+    .from(some.limit(size).as('some_lines'))
+    .groupBy('type', 'currency')
+    .orderBy(['type', 'currency']);
+  const isFull = rows.reduce((sum, { lines }) => sum + lines, 0) === size;
+  const lastIds = rows.map(({ lastId }) => lastId).sort();
+  return {
+    items: rows.map(({ lastId: _lastId, ...total }) => total),
+    next: isFull ? (lastIds.at(-1) as string) : null,
+  };
 }

@@ -135,6 +135,9 @@ describe('/openapi.json', () => {
 
   it('matches the remaining answers, and refusals', async () => {
     for (const path of ['me', 'changes', 'audit', 'statement', 'statement.csv']) await admin('get', path);
+    for (const path of ['statement/totals', 'events/counts', 'sale-names?words=tea'])
+      await admin('get', path);
+    await admin('post', 'events/replay');
     await admin('post', `events/${(await admin('get', 'events')).items[0].id}/replay`);
     for (const path of ['/api/time', '/api/config', '/healthz', '/readyz', '/metrics']) {
       await callsAs(() => stack.admin)('get', path);

@@ -116,7 +116,9 @@ describe("a sale's state", () => {
       const expected = sales.filter((sale) => sale.state === state);
       expect(expected).not.to.be.empty;
       const listed = await allOf(stack.admin, `/api/admin/sales?state=${state}`);
-      expect(listed.map(({ id }) => id)).to.have.members(expected.map(({ id }) => id));
+      // An operator also finds among the paused what is paused before its start.
+      const also = sales.filter((sale) => state === 'paused' && sale.paused && sale.state === 'upcoming');
+      expect(listed.map(({ id }) => id)).to.have.members([...expected, ...also].map(({ id }) => id));
       for (const { path } of expected) {
         expect(outcomeOf(await stack.buyer('buyer-1').post(path))).to.equal(
           { open: 'queued', upcoming: 'not_started' }[state] ?? state,

@@ -1,20 +1,11 @@
 import { z } from 'zod';
 import { Envelope } from './envelopes.ts';
-import { asFault } from './faults.ts';
-import { amountMinor, currency, etag, ignoring, patchOf, text } from './fields.ts';
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
-}
+import { amountMinor, currency, etag, ignoring, patchOf, text, timeZone } from './fields.ts';
 
 export const CampaignInput = z
   .strictObject({
     title: text(1, 200),
-    timeZone: z.string().max(64).refine(isTimeZone, asFault('bad_time_zone')),
+    timeZone,
     budgetMinor: amountMinor.nullable().default(null),
     currency: currency
       .nullish()

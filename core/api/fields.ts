@@ -36,6 +36,15 @@ export const amountMinor = z.int().min(0).max(MAX_AMOUNT_MINOR);
 const currencies = new Set(CURRENCIES);
 export const currency = z.string().refine((code) => currencies.has(code), asFault('bad_currency'));
 
+function isTimeZone(name: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone: name }));
+  } catch {
+    return false;
+  }
+}
+export const timeZone = z.string().max(64).refine(isTimeZone, asFault('bad_time_zone'));
+
 export const PAGE_SIZE = 100;
 export type Page<Item> = { items: Item[]; next: string | null };
 export const pageOf = <Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> =>

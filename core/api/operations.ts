@@ -54,6 +54,20 @@ export const StoredEvent = z
   .meta({ id: 'Event' });
 export type StoredEvent = z.infer<typeof StoredEvent>;
 
+/** Counting on would take long, and tell an operator nothing more. */
+export const MAX_EVENTS_COUNTED = 10_000;
+
+export const Undelivered = z
+  .object({ pending: z.int(), retrying: z.int(), failed: z.int() })
+  .describe(`Each is counted up to ${MAX_EVENTS_COUNTED}`)
+  .meta({ id: 'Undelivered' });
+export type Undelivered = z.infer<typeof Undelivered>;
+
+export const Replayed = z.object({ replayed: z.int() }).meta({ id: 'Replayed' });
+export type Replayed = z.infer<typeof Replayed>;
+
+export const SubjectKind = z.enum(['sale', 'envelope', 'campaign', 'order', 'event', 'key']);
+
 export const Change = z
   .object({
     id: z.string(),
@@ -66,6 +80,7 @@ export const Change = z
         'sale:<id>, envelope:<id>, campaign:<id>, order:<id>, event:<id>, key:<name>, audience:<id>, buyer:<userId>',
       ),
     fields: z.record(z.string(), z.object({ from: z.unknown(), to: z.unknown() })),
+    currency: z.string().optional().describe('Of the amounts in `fields`, where the history tells it'),
   })
   .meta({ id: 'Change' });
 export type Change = z.infer<typeof Change>;

@@ -66,6 +66,12 @@ export const Extension = z.strictObject({
   until: instant.optional().describe('Up to an hour ahead. Without it, the window is doubled'),
 });
 
+export const Cancellation = z.strictObject({
+  ifStatus: OrderStatus.optional().describe(
+    'The status that you saw. If it has changed since, the answer is 412',
+  ),
+});
+
 export const RefundDone = z.strictObject({ reference: text(1, 128).describe("The refund's id at the shop") });
 
 export const MovementType = z.enum(['payment', 'refund_due', 'share', 'envelope_refund']);
@@ -93,3 +99,19 @@ export const Movement = z
   })
   .meta({ id: 'Movement' });
 export type Movement = z.infer<typeof Movement>;
+
+export const StatementTotal = z
+  .object({
+    type: MovementType,
+    currency: z.string(),
+    lines: z.int(),
+    amountMinor: z.int(),
+    refundedMinor: z.int().describe('Of refunds due, the part that is marked done'),
+  })
+  .meta({ id: 'StatementTotal' });
+export type StatementTotal = z.infer<typeof StatementTotal>;
+
+export const SaleName = z
+  .object({ id: z.string(), title: z.string(), startsAt: instant })
+  .meta({ id: 'SaleName' });
+export type SaleName = z.infer<typeof SaleName>;

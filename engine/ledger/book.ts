@@ -115,10 +115,12 @@ export class Book {
    */
   addEvent(drop: Drop, type: EventType, data: () => object, fact?: { id: string; at: number }): void {
     if (!this.shop.takes(type) || isRehearsal(drop)) return;
-    const body = JSON.stringify({ type, timestamp: iso(this.now), data: data() });
+    const told: { id?: string; orderId?: string | null } = data();
+    const body = JSON.stringify({ type, timestamp: iso(this.now), data: told });
     this.#events.push({
       id: fact ? derivedId(fact.at, `${type} ${fact.id}`) : newId(this.now),
       type,
+      orderId: (type.startsWith('order.') ? told.id : told.orderId) ?? null,
       body,
       status: 'pending',
       attempts: 0,

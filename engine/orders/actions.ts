@@ -1,4 +1,4 @@
-import { type Order, OrderPayment } from '../../core/api/orders.ts';
+import { type Order, OrderPayment, type OrderStatus } from '../../core/api/orders.ts';
 import { Batcher } from '../../core/batcher.ts';
 import { type Claim, isLive, isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, groupBy } from '../../core/collections.ts';
@@ -24,7 +24,7 @@ const CLOCK_TOLERANCE_MS = 60_000;
 export type OrderAction = { orderId: string } & (
   | { type: 'pay'; payment: OrderPayment }
   | { type: 'extend'; operator: string; until?: string }
-  | { type: 'cancel'; operator: string }
+  | { type: 'cancel'; operator: string; ifStatus?: OrderStatus }
   | { type: 'withdraw'; userId: string }
 );
 
@@ -91,6 +91,9 @@ async function applyActions(gate: Gate, book: Book, actions: OrderAction[]): Pro
 
   function apply(sale: SaleDrop, order: OrderClaim, action: OrderAction): [OrderClaim, Refusal?] {
     if (action.type === 'pay') return pay(book, sale, noticeOf(order, action.payment), revive);
+    // One that is cancelled already is no surprise to whoever repeats the call.
+    if (action.type === 'cancel' && ![action.ifStatus ?? order.status, 'cancelled'].includes(order.status))
+      return [order, refuse('changed_meanwhile', null, 'order_status', { status: order.status })];
     const outcome =
       action.type === 'extend'
         ? extend(book, sale, order, action.operator, action.until)

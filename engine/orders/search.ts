@@ -1,12 +1,15 @@
-import type { Page } from '../../core/api/fields.ts';
-import { Order } from '../../core/api/orders.ts';
+import { DROP_ID, type Page } from '../../core/api/fields.ts';
+import type { Order, SaleName } from '../../core/api/orders.ts';
 import { isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, unique } from '../../core/collections.ts';
-import { type SaleDrop, withKind } from '../../core/drop.ts';
+import { type SaleDrop, withKind, withoutKind } from '../../core/drop.ts';
 import { timeOfId } from '../../core/ids.ts';
 import { noSuch, Refusal } from '../../core/refusal.ts';
+import { iso } from '../../core/time.ts';
 import { claimsById, listOrders, type OrderFilter } from '../../db/claims.ts';
+import { allDrops } from '../../db/drop-lists.ts';
 import { readable, readDropRows, readDrops } from '../../db/drops.ts';
+import { findDrop } from '../drops.ts';
 import type { Engine } from '../engine.ts';
 import { forBuyer, orderView } from './orders.ts';
 
@@ -69,4 +72,18 @@ export async function findOrders(
     size,
   );
   return { items: await viewsOf(engine, items, saleId !== undefined), next };
+}
+
+const nameOf = ({ id, terms, startsAt }: SaleDrop): SaleName => ({
+  id: withoutKind(id),
+  title: terms.title,
+  startsAt: iso(startsAt),
+});
+
+/** The sale of this very id, or else those that match and have claims: a role that sees orders learns of no other. */
+export async function findSalesNamed(engine: Engine, words: string, after?: string): Promise<Page<SaleName>> {
+  const exact = DROP_ID.test(words) && (await findDrop(engine, 'sale', words));
+  if (exact && !(exact instanceof Refusal)) return { items: [nameOf(exact)], next: null };
+  const { items, next } = await allDrops<SaleDrop>(engine.db, 'sale', { words, after, isClaimed: true });
+  return { items: items.map(nameOf), next };
 }

@@ -1,8 +1,8 @@
 import type { Page } from '../../core/api/fields.ts';
-import type { Movement, Payment, RefundReason } from '../../core/api/orders.ts';
+import type { Movement, Payment, RefundReason, StatementTotal } from '../../core/api/orders.ts';
 import type { Drop } from '../../core/drop.ts';
 import { type Refusal, refuse } from '../../core/refusal.ts';
-import { listMovements, type MovementRow, type StatementFilter } from '../../db/movements.ts';
+import { listMovements, type MovementRow, type StatementFilter, sumMovements } from '../../db/movements.ts';
 import type { Engine } from '../engine.ts';
 import type { Book } from '../ledger/book.ts';
 
@@ -87,3 +87,8 @@ export const readStatement = (
   filter: StatementFilter,
   size?: number,
 ): Promise<Page<Movement>> => listMovements(engine.db, filter, size);
+
+export const sumStatement = (
+  engine: Engine,
+  filter: Omit<StatementFilter, 'status'>,
+): Promise<Page<StatementTotal>> => sumMovements(engine.db, filter);

@@ -178,7 +178,7 @@ const isCovered = (drop: Drop, claim: Claim): boolean =>
 async function isLeftOver(book: Book, known: Drop): Promise<boolean> {
   const stored = book.drops.get(known.id);
   if (stored || isRehearsal(known)) return !stored || known.createdAt < stored.createdAt;
-  const [last] = (await listChanges(book.trx, { subject: known.id })).items;
+  const [last] = (await listChanges(book.trx, { subjects: [known.id] })).items;
   return last?.action === 'delete' && Date.parse(last.at) >= known.createdAt;
 }
 

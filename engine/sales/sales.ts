@@ -7,6 +7,7 @@ import type { Fault } from '../../core/fault.ts';
 import { hasDrawBegun, hasLine, isQueue, isResting } from '../../core/line.ts';
 import { mayTransition } from '../../core/phases.ts';
 import { Refusal, refuse } from '../../core/refusal.ts';
+import { warningsFor } from '../../core/warnings.ts';
 import { readAudiences } from '../../db/audiences.ts';
 import { saveSizeGroups } from '../../db/groups.ts';
 import { forgetLostClaims } from '../../db/lost.ts';
@@ -16,7 +17,7 @@ import { ALL_UNITS } from '../gate/gate.ts';
 import type { Book } from '../ledger/book.ts';
 import { stopWithholding, WITHHOLD_MS, withholding, withQueue } from '../ledger/queued.ts';
 import { type Precondition, unlessAsSeen } from '../operators/edits.ts';
-import { inputOf, revised, saleTag, shownTermsOf, warningsFor } from './terms.ts';
+import { inputOf, revised, saleTag, shownTermsOf } from './terms.ts';
 
 /** About ten milliseconds of work. */
 const PLANS_PER_TURN = 200;

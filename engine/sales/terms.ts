@@ -9,7 +9,6 @@ import {
   withKind,
   withoutKind,
 } from '../../core/drop.ts';
-import { type Fault, faultIn } from '../../core/fault.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
 import { newSeed } from '../draws/rank.ts';
 import type { Book } from '../ledger/book.ts';
@@ -110,20 +109,4 @@ export function revised(book: Book, id: string, stored: SaleDrop | undefined, in
       draw: stored?.terms.draw ?? null,
     },
   };
-}
-
-/** What an operator should see before a sheet does it: stock or time taken from a sale that is on, and times in the past. */
-export function warningsFor(stored: SaleDrop | undefined, sale: SaleDrop, now: number): Fault[] {
-  const isOn = stored !== undefined && stored.startsAt <= now && now < stored.endsAt;
-  const warnings = [
-    isOn &&
-      sale.stock < stored.stock &&
-      faultIn('stock', 'lowers_live_stock', { units: stored.stock - sale.stock }),
-    isOn && sale.startsAt > now && faultIn('startsAt', 'shortens_live_sale'),
-    isOn && sale.endsAt < stored.endsAt && faultIn('endsAt', 'shortens_live_sale'),
-    ...(['startsAt', 'endsAt'] as const).map(
-      (field) => sale[field] !== stored?.[field] && sale[field] < now && faultIn(field, 'in_the_past'),
-    ),
-  ];
-  return warnings.filter((warning) => warning !== false);
 }

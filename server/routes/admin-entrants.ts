@@ -5,11 +5,11 @@ import { pageOf, userId } from '../../core/api/fields.ts';
 import { Blocks } from '../../engine/blocks/blocks.ts';
 import { findDrop } from '../../engine/drops.ts';
 import { findEntries } from '../../engine/lines/entries.ts';
-import { ROWS_PER_PAGE, sendCsv } from '../http/csv.ts';
+import { forPeople, ROWS_PER_PAGE, sendCsv } from '../http/csv.ts';
 import { Reply } from '../http/reply.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterNumber, ByDropId, cursor, ifFound } from './inputs.ts';
+import { afterNumber, ByDropId, cursor, exportZone, ifFound } from './inputs.ts';
 
 const access = { area: 'orders' } as const;
 const ByUserId = z.object({ userId });
@@ -51,13 +51,16 @@ export function adminEntrantRoutes({ engine, waitlist }: Parts): Route[] {
       summary: 'The same as a file',
       access,
       params: ByDropId,
-      query: z.object({ status: EntryOutcome.optional() }),
+      query: z.object({ status: EntryOutcome.optional(), userId: userId.optional(), timeZone: exportZone }),
       returns: 'text/csv',
       slow: true,
-      handle: ({ params, query, response }) =>
+      handle: ({ params, query: { timeZone, ...filter }, response }) =>
         ifFound(findDrop(engine, 'sale', params.id), (sale) =>
-          sendCsv(response, `${params.id}-entries.csv`, ENTRY_COLUMNS, (after) =>
-            findEntries(engine, sale, { ...query, after }, ROWS_PER_PAGE),
+          sendCsv(
+            response,
+            `${params.id}-entries.csv`,
+            forPeople({ columns: ENTRY_COLUMNS }, timeZone),
+            (after) => findEntries(engine, sale, { ...filter, after }, ROWS_PER_PAGE),
           ),
         ),
     }),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { dropId, instant, pageOf, userId } from '../../core/api/fields.ts';
+import { dropId, instant, pageOf, text, userId } from '../../core/api/fields.ts';
 import {
+  Cancellation,
   Extension,
   Movement,
   MovementType,
@@ -9,15 +10,17 @@ import {
   OrderStatus,
   RefundDone,
   RefundStatus,
+  SaleName,
+  StatementTotal,
 } from '../../core/api/orders.ts';
 import { findDrop } from '../../engine/drops.ts';
-import { findOrder, findOrders } from '../../engine/orders/search.ts';
-import { readStatement } from '../../engine/payments/payments.ts';
-import { ROWS_PER_PAGE, sendCsv } from '../http/csv.ts';
+import { findOrder, findOrders, findSalesNamed } from '../../engine/orders/search.ts';
+import { readStatement, sumStatement } from '../../engine/payments/payments.ts';
+import { forPeople, type Layout, ROWS_PER_PAGE, sendCsv } from '../http/csv.ts';
 import { atMost } from '../http/middleware.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
-import { afterRow, ByDropId, ByRowId, ifFound } from './inputs.ts';
+import { afterDrop, afterRow, ByDropId, ByRowId, exportZone, ifFound } from './inputs.ts';
 
 const access = { area: 'orders' } as const;
 const time = instant.transform(Date.parse).optional();
@@ -25,16 +28,19 @@ const Period = z.object({ from: time, to: time.describe('Not included'), type: M
 
 /** Each holds one page in memory. */
 const EXPORTS_AT_ONCE = 8;
-const ORDER_COLUMNS = Object.keys(Order.shape).flatMap((name) =>
-  name === 'refund' ? ['refundMinor', 'refundStatus'] : name,
-);
 
-const toCsvRow = ({ refund, metadata, ...order }: Order): object => ({
-  ...order,
-  refundMinor: refund?.amountMinor,
-  refundStatus: refund?.status,
-  metadata: metadata && JSON.stringify(metadata),
-});
+const orderLayout: Layout<Order> = {
+  columns: Object.keys(Order.shape).flatMap((name) =>
+    name === 'refund' ? ['refundMinor', 'refundStatus'] : name,
+  ),
+  rowOf: ({ refund, metadata, ...order }) => ({
+    ...order,
+    refundMinor: refund?.amountMinor,
+    refundStatus: refund?.status,
+    metadata: metadata && JSON.stringify(metadata),
+  }),
+};
+const statementLayout: Layout<Movement> = { columns: Object.keys(Movement.shape) };
 
 export function adminOrderRoutes({ engine, orders, refunds }: Parts): Route[] {
   const fewExports = atMost(EXPORTS_AT_ONCE);
@@ -56,8 +62,10 @@ export function adminOrderRoutes({ engine, orders, refunds }: Parts): Route[] {
       summary: 'Cancel a live order. If it was paid, a refund is due',
       access,
       params: ByRowId,
+      body: Cancellation,
       returns: Order,
-      handle: ({ params, who }) => orders.add({ type: 'cancel', orderId: params.id, operator: who.name }),
+      handle: ({ params, who, body }) =>
+        orders.add({ type: 'cancel', orderId: params.id, operator: who.name, ...body }),
     }),
 
     route({
@@ -121,6 +129,19 @@ export function adminOrderRoutes({ engine, orders, refunds }: Parts): Route[] {
 
     route({
       method: 'get',
+      path: '/api/admin/sale-names',
+      summary: 'The sale of an id, or else the sales with claims that match some words, latest start first',
+      access,
+      query: z.object({
+        words: text(1, 200).describe('Part of a title, id, SKU or group'),
+        after: afterDrop,
+      }),
+      returns: pageOf(SaleName),
+      handle: ({ query }) => findSalesNamed(engine, query.words, query.after),
+    }),
+
+    route({
+      method: 'get',
       path: '/api/admin/sales/:id/orders',
       summary: "A sale's orders, oldest first",
       access,
@@ -136,18 +157,18 @@ export function adminOrderRoutes({ engine, orders, refunds }: Parts): Route[] {
     route({
       method: 'get',
       path: '/api/admin/sales/:id/orders.csv',
-      summary: "All of a sale's orders, for a spreadsheet",
+      summary: "A sale's orders, for a spreadsheet",
       access,
       params: ByDropId,
+      query: z.object({ userId: userId.optional(), status: OrderStatus.optional(), timeZone: exportZone }),
       returns: 'text/csv',
       slow: true,
       use: [fewExports],
-      handle: ({ params: { id }, response }) =>
+      handle: ({ params: { id }, query: { timeZone, ...filter }, response }) =>
         ifFound(findDrop(engine, 'sale', id), () =>
-          sendCsv(response, `${id}-orders.csv`, ORDER_COLUMNS, async (after) => {
-            const { items, next } = await findOrders(engine, { saleId: id, after }, 'asc', ROWS_PER_PAGE);
-            return { items: items.map(toCsvRow), next };
-          }),
+          sendCsv(response, `${id}-orders.csv`, forPeople(orderLayout, timeZone), (after) =>
+            findOrders(engine, { ...filter, saleId: id, after }, 'asc', ROWS_PER_PAGE),
+          ),
         ),
     }),
 
@@ -163,18 +184,30 @@ export function adminOrderRoutes({ engine, orders, refunds }: Parts): Route[] {
 
     route({
       method: 'get',
+      path: '/api/admin/statement/totals',
+      summary:
+        'The statement added up by type and currency. Each page covers 100,000 lines: add the pages together',
+      access,
+      query: Period.extend({ after: afterRow }),
+      returns: pageOf(StatementTotal),
+      handle: ({ query }) => sumStatement(engine, query),
+    }),
+
+    route({
+      method: 'get',
       path: '/api/admin/statement.csv',
       summary: 'The statement, for a spreadsheet',
       access,
       query: Period.extend({
         status: RefundStatus.optional().describe('Only refunds, and only those that are due or done'),
+        timeZone: exportZone,
       }),
       returns: 'text/csv',
       slow: true,
       use: [fewExports],
-      handle: ({ query, response }) =>
-        sendCsv(response, 'statement.csv', Object.keys(Movement.shape), (after) =>
-          readStatement(engine, { ...query, after }, ROWS_PER_PAGE),
+      handle: ({ query: { timeZone, ...filter }, response }) =>
+        sendCsv(response, 'statement.csv', forPeople(statementLayout, timeZone), (after) =>
+          readStatement(engine, { ...filter, after }, ROWS_PER_PAGE),
         ),
     }),
   ];

@@ -2,7 +2,7 @@
 import type { Request } from 'express';
 import { z } from 'zod';
 import { asFault } from '../../core/api/faults.ts';
-import { DROP_CURSOR, dropId, rowId } from '../../core/api/fields.ts';
+import { DROP_CURSOR, dropId, rowId, timeZone } from '../../core/api/fields.ts';
 import { admitsFrom, type Snapshot, stateOf } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Catalog } from '../../engine/catalog.ts';
@@ -17,6 +17,10 @@ export const cursor = (pattern: RegExp): z.ZodOptional<z.ZodString> =>
 export const afterDrop = cursor(DROP_CURSOR);
 export const afterNumber = cursor(/^\d{1,15}$/);
 export const afterRow = rowId.optional();
+
+export const exportZone = timeZone
+  .optional()
+  .describe('Adds columns in major units, and in the times of this zone');
 
 /** Goes on with what was found, or else passes its refusal on. */
 export async function ifFound<Found, Value>(

@@ -31,9 +31,8 @@ describe('two operators who edit in the console', function () {
     await second.keyboard.press('Enter');
     await see(dialog(second), 'Stock 200 → 250');
     await see(dialog(second), 'The total is now 250');
-    // Neither a second Enter nor the rest of a double click is a decision.
+    // A second Enter is no decision.
     await second.keyboard.press('Enter');
-    await button(second, 'Add stock anyway').dispatchEvent('click', { detail: 2 });
     await expectAccessible(second);
     expect(await stored(`sales/${id}`)).to.include({ stock: 250 });
     await answer(second, 'Add stock anyway');

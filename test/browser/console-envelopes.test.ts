@@ -16,7 +16,7 @@ import { see } from './chromium.ts';
 
 describe('envelopes in the console', function () {
   this.timeout(120_000);
-  const { stack, open, stored } = useBackOffice();
+  const { stack, chromium, open, stored } = useBackOffice();
 
   it('makes an envelope, shows who claimed, and refunds the rest', async () => {
     const page = await open('/envelopes-new');
@@ -31,6 +31,32 @@ describe('envelopes in the console', function () {
     await figure(page, 'Refunded', '\\$7.50');
   });
 
+  it('does not show an envelope that is cancelled early as ending before it starts', async () => {
+    const { id } = await stack.createEnvelope({ startsAt: '2030-01-01T10:00:00Z' });
+    const page = await open(`/envelopes/${id}`);
+    await button(page, 'Cancel the envelope').click();
+    await answer(page, 'Cancel the envelope');
+    await figure(page, 'Was to start', 'Jan 1, 2030.*');
+    await figure(page, 'Stopped', '.*');
+    expect(await page.getByText('Ends', { exact: true }).count()).to.equal(0);
+  });
+
+  it("words a campaign's refusals in the operator's language, units and zone", async () => {
+    chromium.allowFailedLoad(/admin\/envelopes\//, 409);
+    const { id: campaignId } = await stack.createCampaign({ budgetMinor: 10_000 });
+    await stack.createEnvelope({ campaignId, amountMinor: 996, startsAt: '2030-01-01T19:00:00Z' });
+    const page = await open(`/envelopes-new?campaignId=${campaignId}`, { locale: 'zh-CN' });
+    await fill(page, { 金额: '５０。５', 份数: '2', 发送人编号: 'host', 开始时间: '2030-01-01T20:00' });
+    await button(page, '创建').click();
+    await see(page, /与 2030.*20:00.* 的红包时间重叠/);
+    await fill(page, { 金额: '91', 开始时间: '2030-01-01T21:00' });
+    await page.getByText('的红包时间重叠').waitFor({ state: 'detached' });
+    await button(page, '创建').click();
+    await see(page, '预算只剩 ¥90.04');
+    await button(page, 'English').click();
+    await see(page, 'only CN¥90.04 of the budget is left');
+  });
+
   it('makes and edits a campaign, with members and an envelope', async () => {
     const page = await open('/campaigns-new');
     await fill(page, { Title: 'Gala', ID: 'gala', Budget: '500' });
@@ -38,6 +64,7 @@ describe('envelopes in the console', function () {
     await button(page, 'Add a member').click();
     await answer(page, 'Add a member', { 'User ID': 'a/b 用户' });
     await button(row(page, 'a/b 用户'), 'Remove').click();
+    await answer(page, 'Remove');
     await see(page, 'No members yet');
 
     await link(page, 'Schedule an envelope').click();

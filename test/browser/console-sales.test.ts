@@ -164,7 +164,8 @@ describe('sales in the console', function () {
       expect(await valueOf(page, 'Attempts per buyer')).to.equal('3');
       await fill(page, { Title: 'Mug', ID: 'mug', Price: '5', Stock: '5', 'Attempts per buyer': '' });
       await fill(page, { Starts: '2020-01-01T10:00' });
-      await save(page, 'Create');
+      await button(page, 'Create').click();
+      await save(page, 'Create anyway');
       await figure(page, 'Attempts per buyer', 'No limit');
       await link(page, 'Edit').click();
       await fill(page, { 'Attempts per buyer': '1' });

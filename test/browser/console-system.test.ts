@@ -1,32 +1,68 @@
 import { expect } from 'chai';
+import { untilShown } from '../support/answers.ts';
 import { eventually } from '../support/eventually.ts';
-import { button, row, useBackOffice } from './back-office.ts';
-import { see } from './chromium.ts';
+import { answer, button, field, fill, link, row, useBackOffice } from './back-office.ts';
+import { expectAccessible, see } from './chromium.ts';
 
 describe('webhooks and history in the console', function () {
   this.timeout(120_000);
-  const { stack, open, stored, buy } = useBackOffice({ webhooks: true });
+  const { stack, open, keyOf, buy, colleagueSets } = useBackOffice({ webhooks: true });
+  const countsAre = (counts) => untilShown(stack.admin, '/api/admin/events/counts', counts);
+  const rowsAre = (page, count) => eventually(async () => (await page.locator('tbody tr').count()) === count);
 
-  it('shows why a webhook failed, and replays it', async () => {
+  /** Orders whose events the shop has refused, and asked not to be sent for an hour. */
+  async function unheardOrders(...buyers) {
+    stack.receiver.answer = (_event, _request, response) => (response.setHeader('retry-after', '3600'), 500);
     const { id } = await stack.createSale();
-    stack.receiver.answer = ({ data }) => (data.saleId === id ? 500 : 204);
-    await buy('buyer-1', id);
-    const isOurs = ({ data }) => data.saleId === id;
-    const event = await eventually(() => stack.receiver.attempts.find(isOurs) ?? false);
-    const page = await open('/webhooks');
-    await see(row(page, event.id).locator('.hint'), '500');
-
+    const orders = [];
+    for (const buyer of buyers) orders.push((await buy(buyer, id)).order);
+    await countsAre({ pending: 0, retrying: buyers.length });
     stack.receiver.answer = () => 204;
-    await button(row(page, event.id), 'Replay').click();
-    await see(page, 'The event will be sent again now');
-    await eventually(async () =>
-      (await stored('events?status=delivered')).items.some(({ id }) => id === event.id),
-    );
-    await see(row(page, event.id), 'Delivered');
-    // Nothing but a replay sends a delivered event again.
-    const deliveries = stack.receiver.events.filter(isOurs).length;
-    await button(row(page, event.id), 'Replay').click();
-    await eventually(() => stack.receiver.events.filter(isOurs).length > deliveries);
-    expect(stack.receiver.events.findLast(isOurs).id).to.equal(event.id);
+    return orders;
+  }
+
+  it("shows why an order's webhook failed, and replays it", async () => {
+    const [order] = await unheardOrders('buyer-1', 'buyer-2');
+    const page = await open(`/orders?orderId=${order.id}`);
+    await link(page, 'Its webhooks').click();
+    await see(page, 'Your shop answered with status 500');
+    await rowsAre(page, 1);
+    await button(page, 'Replay').dblclick();
+    await see(row(page, 'order.created'), 'Delivered');
+    expect(stack.receiver.events.map(({ data }) => data.id)).to.include(order.id);
+    await stack.admin.post('/api/admin/events/replay');
+    await countsAre({ pending: 0, retrying: 0 });
+  });
+
+  it('tells of events that are being retried where none has failed, and replays them all', async () => {
+    await unheardOrders('buyer-1', 'buyer-2', 'buyer-3');
+    const page = await open('/webhooks?status=failed');
+    await link(page, 'Failing, and still being retried: 3').click();
+    await rowsAre(page, 3);
+    await expectAccessible(page);
+    await button(page, 'Replay all').click();
+    await answer(page, 'Replay all');
+    await see(page, 'Nothing matches');
+    await countsAre({ pending: 0, retrying: 0 });
+    await link(page, 'History').click();
+    await see(row(page, 'All failing events'), 'Events replayed 3');
+  });
+
+  it('searches the history by kind and operator, and shows amounts of a sale that is gone', async () => {
+    const editor = stack.client(await keyOf('editor'));
+    const { id } = await stack.createSale();
+    await colleagueSets(`sales/${id}`, { stock: 11 });
+    await editor.call('PATCH', `/api/admin/sales/${id}`, { priceMinor: 2590 });
+    await stack.admin.call('DELETE', `/api/admin/sales/${id}`);
+    const page = await open('/history', { locale: 'zh-CN' });
+    await fill(page, { 操作人: 'editor-1' });
+    await button(page, '查询').click();
+    await rowsAre(page, 1);
+    await see(page, '价格 ¥19.90 → ¥25.90');
+    await fill(page, { 操作人: '' });
+    await field(page, '对象类型').selectOption('key');
+    await button(page, '查询').click();
+    await see(row(page, '密钥'), '角色 编辑');
+    await rowsAre(page, 1);
   });
 });

@@ -71,7 +71,7 @@ describe('the console', function () {
     await stack.db('claims').where({ id: order.id }).update({ quantity: 2 });
     await button(page, 'Check again').click();
     await see(page, 'Problems in 1 of 1');
-    await see(row(page, id), /^Stock$/);
+    await see(row(page, id), 'The stock does not add up');
   });
 
   for (const [name, device] of Object.entries({

@@ -13,11 +13,11 @@ type Editable = { id: string; etag: string; currency: string | null };
 
 /** Nothing was saved, because these fields, which the edit rests on, are no longer as the operator saw them. */
 export class Outdated extends Refusal {
-  readonly change: Pick<Change, 'action' | 'subject' | 'fields'>;
+  readonly change: Pick<Change, 'action' | 'subject' | 'fields' | 'currency'>;
 
-  constructor(subject: string, fields: Change['fields']) {
+  constructor(subject: string, fields: Change['fields'], currency?: string) {
     super('changed_meanwhile');
-    this.change = { action: 'update', subject, fields };
+    this.change = { action: 'update', subject, fields, currency };
   }
 }
 
@@ -51,7 +51,11 @@ export function useEdit<Item extends Editable>(kind: 'sale' | 'campaign', opened
       const contested = Object.entries(changedFields(seen, current)).filter(([name]) => restsOn(patch, name));
       if (contested.length > 0) {
         setSeen(current);
-        return new Outdated(`${kind}:${seen.id}`, Object.fromEntries(contested));
+        return new Outdated(
+          `${kind}:${seen.id}`,
+          Object.fromEntries(contested),
+          current.currency ?? undefined,
+        );
       }
       etag = current.etag;
     }

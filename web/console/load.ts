@@ -1,6 +1,6 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { Page } from '../../core/api/fields.ts';
-import { Refusal } from '../../core/refusal.ts';
+import { Refusal, type RefusalCode } from '../../core/refusal.ts';
 import { useSession } from './session.ts';
 
 /** After a failed refresh there is both: the last good value, and why it is stale. */
@@ -8,30 +8,52 @@ export type Loaded<Value> = { value?: Value; refusal?: Refusal; busy: boolean; r
 
 export type Listed<Item> = Loaded<Page<Item>> & { more: () => void };
 
-/** Loads whenever `path` or `turn` changes, and then every `refreshMs` while the tab is in view. */
+export const REFRESH_MS = 2000;
+/** A read that is slow is repeated less often, so that an open page never keeps the database busy. */
+const REST_PER_MS_OF_WORK = 4;
+const LONGEST_REST_MS = 10_000;
+/** Asking again would get the same answer. */
+const LASTING: RefusalCode[] = ['not_found', 'invalid', 'forbidden'];
+
+/** Calls `listener` at each search and each click on a link, even one to the very same address. */
+export function useNavigation(listener: () => void): void {
+  useLayoutEffect(() => {
+    addEventListener('popstate', listener);
+    return () => removeEventListener('popstate', listener);
+  }, []);
+}
+
+type Schedule = { refreshMs?: number; turn?: number; isHeld?: () => boolean };
+
+/** Loads whenever `path` or `turn` changes or the operator searches, and every `refreshMs` while the tab is in view. */
 function useLoader<Value>(
   path: string | undefined,
   load: (path: string) => Promise<Value | Refusal>,
-  refreshMs?: number,
-  turn = 0,
+  { refreshMs, turn = 0, isHeld }: Schedule,
 ): Loaded<Value> {
   const [state, setState] = useState<{ path?: string; round?: string; value?: Value; refusal?: Refusal }>({});
   const [reloads, setReloads] = useState(0);
   const round = `${turn}.${reloads}`;
+  const reload = (): void => setReloads((count) => count + 1);
+  useNavigation(reload);
 
   useEffect(() => {
     let wanted = true;
     let timer: ReturnType<typeof setTimeout>;
     async function refresh(address: string, isFirst: boolean): Promise<void> {
-      const answer = isFirst || !document.hidden ? await load(address) : undefined;
+      const startedAt = performance.now();
+      const loaded = isFirst || !document.hidden ? await load(address) : undefined;
       if (!wanted) return;
+      const answer = isFirst || !isHeld?.() ? loaded : undefined;
       if (answer instanceof Refusal) {
         setState((last) => ({ ...(last.path === path && last), path, round, refusal: answer }));
-        if (answer.code === 'not_found') return;
+        if (LASTING.includes(answer.code)) return;
       } else if (answer !== undefined) {
         setState({ path, round, value: answer });
       }
-      if (refreshMs) timer = setTimeout(() => void refresh(address, false), refreshMs);
+      const workMs = answer instanceof Refusal ? 0 : performance.now() - startedAt;
+      const restMs = Math.min(workMs * REST_PER_MS_OF_WORK, LONGEST_REST_MS);
+      if (refreshMs) timer = setTimeout(() => void refresh(address, false), Math.max(refreshMs, restMs));
     }
     if (path) void refresh(path, true);
     return () => {
@@ -41,7 +63,7 @@ function useLoader<Value>(
   }, [path, round, refreshMs]);
 
   const current = state.path === path ? state : {};
-  return { ...current, busy: current.round !== round, reload: () => setReloads((count) => count + 1) };
+  return { ...current, busy: current.round !== round, reload };
 }
 
 /** With no path, nothing is loaded. */
@@ -50,26 +72,29 @@ export function useResource<Value>(
   { refreshMs, timeoutMs }: { refreshMs?: number; timeoutMs?: number } = {},
 ): Loaded<Value> {
   const { api } = useSession();
-  return useLoader(path, (address) => api.get<Value>(address, { timeoutMs }), refreshMs);
+  return useLoader(path, (address) => api.get<Value>(address, { timeoutMs }), { refreshMs });
 }
 
-export function useList<Item>(
-  path: string | undefined,
-  { refreshMs }: { refreshMs?: number } = {},
-): Listed<Item> {
+/** Rows stand still while one of them asks a question, which would vanish if its row left the list. */
+const isRowAsking = (): boolean => document.querySelector('td dialog') !== null;
+
+/** It keeps itself up to date. `more` opens `pagesAtOnce` further pages. */
+export function useList<Item>(path: string | undefined, { pagesAtOnce = 1 } = {}): Listed<Item> {
   const { api } = useSession();
   const [opened, setOpened] = useState({ path, pages: 1 });
   const pages = opened.path === path ? opened.pages : 1;
-  const loaded = useLoader(path, (address) => api.list<Item>(address, pages), refreshMs, pages);
-  return { ...loaded, more: () => setOpened({ path, pages: pages + 1 }) };
+  const schedule = { refreshMs: REFRESH_MS, turn: pages, isHeld: isRowAsking };
+  const loaded = useLoader(path, (address) => api.list<Item>(address, pages), schedule);
+  return { ...loaded, more: () => setOpened({ path, pages: pages + pagesAtOnce }) };
 }
 
+export type Query = Record<string, string | undefined>;
+
 /** Leaves out the parameters that are empty. */
-export function withQuery(path: string, query: Record<string, string | undefined>): string {
+export function withQuery(path: string, query: Query): string {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) if (value?.trim()) search.set(name, value.trim());
   return search.toString() ? `${path}?${search.toString()}` : path;
 }
 
-export const queryOfPage = (): Record<string, string | undefined> =>
-  Object.fromEntries(new URLSearchParams(location.search));
+export const queryOfPage = (): Query => Object.fromEntries(new URLSearchParams(location.search));

@@ -11,6 +11,8 @@ import { Refusal } from '../../core/refusal.ts';
 import type { Operator } from '../../core/roles.ts';
 import { Api } from '../shared/api.ts';
 import { LanguageProvider } from '../shared/language.tsx';
+import { ignoreSecondClicks } from '../shared/single-click.ts';
+import { forgetDrafts } from './drafts.ts';
 import { recallKey, rememberKey } from './session.ts';
 import { Shell } from './shell.tsx';
 import { SignIn } from './sign-in.tsx';
@@ -41,10 +43,12 @@ function Console(): VNode | null {
   }, []);
 
   if (state === 'resuming') return null;
-  if ('operator' in state) return <Shell {...state} onSignOut={() => signOut()} />;
+  // A key that merely lapses leaves the drafts, for its operator to sign in again.
+  if ('operator' in state) return <Shell {...state} onSignOut={() => (forgetDrafts(), signOut())} />;
   return <SignIn refusal={state.refusal} onSubmit={signIn} />;
 }
 
+ignoreSecondClicks();
 render(
   <LanguageProvider>
     <Console />

@@ -9,7 +9,12 @@ export type Session = {
   api: Api;
   /** Shows the outcome of an action for a moment, and has a screen reader say it. */
   announce: (text: string, tone?: 'good' | 'bad') => void;
+  /** True just after an outcome. A click that comes so soon was meant for what the page showed before. */
+  isResting: boolean;
 };
+
+/** Longer than the slowest double click. */
+export const REST_MS = 1000;
 
 export const SessionContext = createContext<Session | undefined>(undefined);
 

@@ -4,11 +4,12 @@ import type { Operator } from '../../core/roles.ts';
 import type { Api } from '../shared/api.ts';
 import { LanguageSwitch } from '../shared/language.tsx';
 import { Link, Router, usePath } from '../shared/router.tsx';
+import { useNavigation } from './load.ts';
 import { timeZone } from './local-time.ts';
 import { pagesFor } from './pages.tsx';
 import { Brand, Icon } from './parts/icons.tsx';
 import { PageHead } from './parts/page.tsx';
-import { type Session, SessionContext } from './session.ts';
+import { REST_MS, type Session, SessionContext } from './session.ts';
 import { useText } from './text/text.ts';
 
 /** Long enough to read two sentences. */
@@ -22,16 +23,26 @@ export function Shell({ operator, api, onSignOut }: Props): VNode {
   const [toast, setToast] = useState<{ text: string; tone: string }>();
   const [menuOpen, setMenuOpen] = useState(false);
   const { menu, routes } = useMemo(() => pagesFor(operator.role), [operator]);
+  const [restedAfter, setRestedAfter] = useState(toast);
+  const isResting = toast !== undefined && toast !== restedAfter;
   const session = useMemo(
-    (): Session => ({ operator, api, announce: (text, tone = 'good') => setToast({ text, tone }) }),
-    [operator, api],
+    (): Session => ({
+      operator,
+      api,
+      isResting,
+      announce: (text, tone = 'good') => setToast({ text, tone }),
+    }),
+    [operator, api, isResting],
   );
 
   useEffect(() => {
-    const timer = setTimeout(() => setToast(undefined), TOAST_MS);
-    return () => clearTimeout(timer);
+    const timers = [
+      setTimeout(() => setRestedAfter(toast), REST_MS),
+      setTimeout(() => setToast(undefined), TOAST_MS),
+    ];
+    return () => timers.forEach(clearTimeout);
   }, [toast]);
-  useEffect(() => setMenuOpen(false), [path]);
+  useNavigation(() => setMenuOpen(false));
 
   const current = menu.find((section) => path.startsWith(`/admin/${section}`)) ?? menu[0];
   return (
@@ -72,7 +83,6 @@ export function Shell({ operator, api, onSignOut }: Props): VNode {
         </header>
         <main tabIndex={-1}>
           <Router
-            key={location.search}
             routes={routes}
             fallback={<PageHead title={t.shell.noPage} about={t.shell.noPageAbout} />}
           />

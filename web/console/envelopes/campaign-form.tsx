@@ -2,12 +2,13 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AdminCampaign } from '../../../core/api/campaigns.ts';
 import { type Format, useFormat } from '../../shared/format.ts';
+import { resumed } from '../drafts.ts';
 import { create, useEdit } from '../edit.ts';
 import { useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
 import { timeZoneChoices } from '../parts/control.tsx';
-import type { FormProps } from '../parts/form.tsx';
 import { currencyField, type Field, type Values } from '../parts/form-values.ts';
+import type { FormProps } from '../parts/form.tsx';
 import { Await } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
@@ -83,13 +84,14 @@ export function NewCampaign(): VNode {
 
 function CampaignEditor({ campaign }: { campaign: AdminCampaign }): VNode {
   const t = useText();
-  const { seen, save } = useEdit('campaign', campaign);
+  const { seen, save } = useEdit('campaign', resumed(campaign));
   return (
     <RecordForm
       kind="campaigns"
       id={seen.id}
       title={t.campaigns.edit}
       groups={useGroups(seen)}
+      basis={seen}
       initial={seen}
       save={(_values, changed) => save(changed)}
     />

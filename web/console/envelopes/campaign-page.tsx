@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { AdminCampaign } from '../../../core/api/campaigns.ts';
 import { Link } from '../../shared/router.tsx';
-import { useList, useResource, withQuery } from '../load.ts';
-import { Action, Ask } from '../parts/actions.tsx';
+import { REFRESH_MS, useList, useResource, withQuery } from '../load.ts';
+import { Ask } from '../parts/actions.tsx';
 import { Await, Facts, PageHead, Panel } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { useMay, useSession } from '../session.ts';
@@ -39,8 +39,9 @@ function Members({ id }: { id: string }): VNode {
           mayWrite && [
             t.common.action,
             ({ userId }) => (
-              <Action
+              <Ask
                 label={t.campaigns.remove}
+                about={t.campaigns.removeAbout(userId)}
                 done={t.campaigns.removeDone(userId)}
                 run={() => api.call('DELETE', `${path}/${encodeURIComponent(userId)}`)}
                 onDone={list.reload}
@@ -57,7 +58,7 @@ function Members({ id }: { id: string }): VNode {
 export function CampaignPage({ id }: { id: string }): VNode {
   const t = useText();
   const may = useMay();
-  const loaded = useResource<AdminCampaign>(`/api/admin/campaigns/${id}`);
+  const loaded = useResource<AdminCampaign>(`/api/admin/campaigns/${id}`, { refreshMs: REFRESH_MS });
   return (
     <Await loaded={loaded}>
       {(campaign) => (

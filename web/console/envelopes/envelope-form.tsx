@@ -1,7 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AdminCampaign } from '../../../core/api/campaigns.ts';
+import { faultIn } from '../../../core/fault.ts';
 import { Link } from '../../shared/router.tsx';
+import { resumed } from '../drafts.ts';
 import { queryOfPage, useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
 import { currencyField } from '../parts/form-values.ts';
@@ -22,7 +24,7 @@ function EnvelopeForm({ campaign }: { campaign?: AdminCampaign }): VNode {
   const { api } = useSession();
   const text = t.envelopeForm;
   // Chosen here and not by the server, so that trying again after a lost reply cannot pay out twice.
-  const [id] = useState(unguessableId);
+  const [id] = useState(() => resumed(unguessableId()));
   const [currency] = useState(campaign?.currency ?? t.common.usualCurrency);
   if (campaign && needsCurrency(campaign)) {
     return (
@@ -37,7 +39,12 @@ function EnvelopeForm({ campaign }: { campaign?: AdminCampaign }): VNode {
     <RecordForm
       kind="envelopes"
       title={campaign ? text.inCampaign(campaign.title) : t.envelopes.create}
+      basis={id}
       initial={{ currency, split: 'random' }}
+      // A campaign refuses such a start outright.
+      warnings={({ startsAt }) =>
+        !campaign && Date.parse(String(startsAt)) < Date.now() ? [faultIn('startsAt', 'in_the_past')] : []
+      }
       save={(values) =>
         api.call('PUT', `/api/admin/envelopes/${id}`, { body: { ...values, campaignId: campaign?.id } })
       }

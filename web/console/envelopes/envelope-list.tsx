@@ -9,8 +9,6 @@ import { Badge, Meter, Time } from '../parts/values.tsx';
 import { useMay } from '../session.ts';
 import { useText } from '../text/text.ts';
 
-const REFRESH_MS = 5000;
-
 export function EnvelopeBadge({ envelope: { state } }: { envelope: AdminEnvelope }): VNode {
   const t = useText();
   return state === 'sold_out' ? <Badge state="ended" label={t.envelopes.empty} /> : <Badge state={state} />;
@@ -19,9 +17,7 @@ export function EnvelopeBadge({ envelope: { state } }: { envelope: AdminEnvelope
 export function EnvelopeTable({ campaignId }: { campaignId?: string }): VNode {
   const t = useText();
   const format = useFormat();
-  const list = useList<AdminEnvelope>(withQuery('/api/admin/envelopes', { campaignId }), {
-    refreshMs: REFRESH_MS,
-  });
+  const list = useList<AdminEnvelope>(withQuery('/api/admin/envelopes', { campaignId }));
   return (
     <ListTable
       list={list}

@@ -1,21 +1,19 @@
 import type { VNode } from 'preact';
 import type { AdminEnvelope, AdminShare } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
-import { useList, useResource } from '../load.ts';
+import { REFRESH_MS, useList, useResource } from '../load.ts';
 import { Ask } from '../parts/actions.tsx';
 import { Await, Facts, PageHead, Panel } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
-import { Meter, Reference, Time } from '../parts/values.tsx';
+import { Meter, periodFacts, Reference, Time } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
 import { EnvelopeBadge } from './envelope-list.tsx';
 
-const REFRESH_MS = 2000;
-
 function Shares({ id }: { id: string }): VNode {
   const t = useText();
   const format = useFormat();
-  const shares = useList<AdminShare>(`/api/admin/envelopes/${id}/shares`, { refreshMs: REFRESH_MS });
+  const shares = useList<AdminShare>(`/api/admin/envelopes/${id}/shares`);
   return (
     <ListTable
       list={shares}
@@ -97,8 +95,7 @@ function Envelope({ envelope, reload }: { envelope: AdminEnvelope; reload: () =>
             [t.fields.senderId, envelope.senderId],
             [t.fields.senderName, envelope.senderName],
             [t.fields.split, t.splits[envelope.split]],
-            [t.fields.startsAt, <Time at={envelope.startsAt} />],
-            [t.fields.endsAt, <Time at={envelope.endsAt} />],
+            ...periodFacts(t, envelope, state === 'cancelled'),
             [t.kinds.campaign, campaignId && <Reference kind="campaign" id={campaignId} />],
             [t.envelopes.link, <a href={link}>{link}</a>],
           ]}

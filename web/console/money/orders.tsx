@@ -1,137 +1,97 @@
 import type { VNode } from 'preact';
-import type { Order, OrderStatus } from '../../../core/api/orders.ts';
-import { useFormat } from '../../shared/format.ts';
-import { queryOfPage, useList, useResource, withQuery } from '../load.ts';
-import { DialogButton, Export, Question } from '../parts/actions.tsx';
-import { Filters } from '../parts/filters.tsx';
-import { Await, Facts, PageHead } from '../parts/page.tsx';
-import { type Column, ListTable, Table } from '../parts/table.tsx';
-import { Badge, Reference, Time, useTime } from '../parts/values.tsx';
-import { useMay, useSession } from '../session.ts';
+import type { Order, SaleName } from '../../../core/api/orders.ts';
+import { Link } from '../../shared/router.tsx';
+import { type Listed, type Query, REFRESH_MS, useList, useResource, withQuery } from '../load.ts';
+import { Export } from '../parts/actions.tsx';
+import { Filters, useSearch } from '../parts/filters.tsx';
+import { Await, PageHead } from '../parts/page.tsx';
+import { ListTable, Table } from '../parts/table.tsx';
+import { Time } from '../parts/values.tsx';
 import { stateChoices, useText } from '../text/text.ts';
+import { LIVE, useOrderColumns } from './order-columns.tsx';
 
-const LIVE: OrderStatus[] = ['unpaid', 'paid', 'confirmed'];
-
-type CancelProps = { listed: Order; onDone: () => void; onClose: () => void };
-
-function CancelOrder({ listed, ...handlers }: CancelProps): VNode {
+/** The sales that a search's words could mean. */
+function SaleChoice({ sales, query }: { sales: Listed<SaleName>; query: Query }): VNode {
   const t = useText();
-  const format = useFormat();
-  const { api } = useSession();
-  const path = `/api/admin/orders/${listed.id}`;
-  // It may have been paid since the list was loaded.
-  const order = useResource<Order>(path).value ?? listed;
-  const charged = format.money(order.chargedMinor ?? order.amountMinor, order.currency);
-  const refund = order.status === 'paid' ? t.orders.refundAbout(charged) : '';
-  return (
-    <Question
-      {...handlers}
-      title={t.orders.cancelTitle}
-      about={t.orders.cancelAbout(order.userId, order.saleId) + refund}
-      done={t.orders.cancelDone}
-      run={() => api.call('POST', `${path}/cancel`)}
-    />
-  );
-}
-
-function Amount({ order: { amountMinor, chargedMinor, currency } }: { order: Order }): VNode {
-  const t = useText();
-  const { money } = useFormat();
   return (
     <>
-      {money(amountMinor, currency)}
-      {chargedMinor !== undefined && <p class="hint">{t.orders.charged(money(chargedMinor, currency))}</p>}
+      {Boolean(sales.value?.items.length) && <p class="notice info">{t.orders.whichSale}</p>}
+      <ListTable
+        list={sales}
+        empty={t.orders.noSale}
+        columns={[
+          [
+            t.kinds.sale,
+            ({ id, title }) => (
+              <>
+                <Link class="name" href={withQuery('/admin/orders', { ...query, saleId: id })}>
+                  {title}
+                </Link>
+                <code class="muted">{id}</code>
+              </>
+            ),
+            'wide',
+          ],
+          [t.fields.startsAt, ({ startsAt }) => <Time at={startsAt} />],
+        ]}
+      />
     </>
   );
 }
 
-function Status({ order }: { order: Order }): VNode {
+type Wanted = Partial<Record<'saleId' | 'userId' | 'status', string>>;
+
+function OneOrder({ id, wanted }: { id: string; wanted: Wanted }): VNode {
   const t = useText();
-  const { money } = useFormat();
-  const time = useTime();
-  const { status, payBy, paidAt, reference, refund, currency } = order;
-  return (
+  const loaded = useResource<Order>(`/api/admin/orders/${encodeURIComponent(id)}`, { refreshMs: REFRESH_MS });
+  const columns = useOrderColumns(loaded.reload);
+  const matches = (order: Order): boolean =>
+    Object.entries(wanted).every(([name, value]) => !value || order[name as keyof Wanted] === value);
+  const otherwise = (
     <>
-      <Badge state={status} />{' '}
-      {refund && (
-        <Badge
-          state={refund.status === 'due' ? 'refund_due' : 'refunded'}
-          label={t.orders.refund[refund.status](money(refund.amountMinor, currency))}
-        />
-      )}
-      {status === 'unpaid' && payBy && <p class="hint">{t.orders.payBy(time(payBy))}</p>}
-      {paidAt && <p class="hint">{t.orders.paidAt(time(paidAt))}</p>}
-      {reference && <p class="hint">{reference}</p>}
+      {t.orders.notAsSearched}{' '}
+      <Link href={withQuery('/admin/orders', { orderId: id })}>{t.orders.showAnyway}</Link>
     </>
+  );
+  return (
+    <Await loaded={loaded}>
+      {(order) => <Table items={[order].filter(matches)} columns={columns} empty={otherwise} />}
+    </Await>
   );
 }
 
-function Metadata({ order: { metadata = {} } }: { order: Order }): VNode | null {
-  const t = useText();
-  const entries = Object.entries(metadata);
-  if (entries.length === 0) return null;
-  return (
-    <details>
-      <summary>{t.orders.metadata}</summary>
-      <Facts facts={entries} />
-    </details>
-  );
+function OrderList({ wanted }: { wanted: Wanted }): VNode {
+  const list = useList<Order>(withQuery('/api/admin/orders', wanted));
+  return <ListTable list={list} columns={useOrderColumns(list.reload)} empty={useText().orders.none} />;
 }
 
 export function Orders(): VNode {
   const t = useText();
-  const may = useMay();
-  const { orderId, saleId, userId, status } = queryOfPage();
-  const one = useResource<Order>(orderId && `/api/admin/orders/${encodeURIComponent(orderId)}`);
-  const list = useList<Order>(
-    orderId ? undefined : withQuery('/api/admin/orders', { saleId, userId, status }),
-  );
-  const { reload } = orderId ? one : list;
-
-  const columns: (Column<Order> | false)[] = [
-    [
-      t.kinds.order,
-      (order) => (
-        <>
-          <code class="name">{order.id}</code>
-          <span class="hint">
-            <Time at={order.createdAt} />
-          </span>
-          <Metadata order={order} />
-        </>
-      ),
-      'wide',
-    ],
-    [t.kinds.sale, (order) => <Reference kind="sale" id={order.saleId} />],
-    [t.orders.buyer, (order) => order.userId],
-    [t.orders.quantity, ({ quantity }) => quantity, 'number'],
-    [t.fields.amountMinor, (order) => <Amount order={order} />, 'number'],
-    [t.fields.status, (order) => <Status order={order} />],
-    may('write', 'orders') && [
-      t.common.action,
-      (order) =>
-        LIVE.includes(order.status) && (
-          <DialogButton label={t.orders.cancel}>
-            {(onClose) => <CancelOrder listed={order} onDone={reload} onClose={onClose} />}
-          </DialogButton>
-        ),
-      'action',
-    ],
-  ];
+  const search = useSearch();
+  const { query, typed } = search;
+  const { orderId, saleId: words, userId, status } = query;
+  const sales = useList<SaleName>(words && withQuery('/api/admin/sale-names', { words }));
+  const sale = sales.value?.items.length === 1 ? sales.value.items[0] : undefined;
+  const wanted = { saleId: sale?.id, userId, status };
+  // Other words have yet to be resolved to a sale.
+  const exported = typed.saleId === words && !typed.orderId && sale;
 
   return (
     <>
-      <PageHead title={t.nav.orders} about={saleId ? t.orders.exportAbout : t.orders.about}>
-        {saleId && (
+      <PageHead title={t.nav.orders} about={sale ? t.orders.ofSale(sale.title) : t.orders.about}>
+        {exported && (
           <Export
-            path={`/api/admin/sales/${encodeURIComponent(saleId)}/orders.csv`}
-            fileName={`orders-${saleId}.csv`}
+            path={`/api/admin/sales/${exported.id}/orders.csv`}
+            query={{ userId: typed.userId, status: typed.status }}
+            search={search}
+            name={['orders', exported.id, typed.status]}
           />
         )}
       </PageHead>
       <Filters
+        search={search}
         filters={[
-          { name: 'saleId', label: t.orders.saleId },
+          { name: 'saleId', label: t.orders.sale },
           { name: 'userId', label: t.orders.buyerId },
           { name: 'orderId', label: t.orders.orderId },
           {
@@ -141,10 +101,12 @@ export function Orders(): VNode {
           },
         ]}
       />
-      {orderId ? (
-        <Await loaded={one}>{(order) => <Table items={[order]} columns={columns} empty="" />}</Await>
+      {words && !sale ? (
+        <SaleChoice sales={sales} query={query} />
+      ) : orderId ? (
+        <OneOrder id={orderId} wanted={wanted} />
       ) : (
-        <ListTable list={list} columns={columns} empty={t.orders.none} />
+        <OrderList wanted={wanted} />
       )}
     </>
   );

@@ -1,15 +1,16 @@
 import type { VNode } from 'preact';
 import type { Movement } from '../../../core/api/orders.ts';
 import { useFormat } from '../../shared/format.ts';
-import { queryOfPage, useList, withQuery } from '../load.ts';
-import { startOfDay } from '../local-time.ts';
+import { type Query, useList, withQuery } from '../load.ts';
 import { Ask, Export } from '../parts/actions.tsx';
-import { Filters } from '../parts/filters.tsx';
+import { Filters, useSearch } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { useMay, useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
 import { useMovementColumns } from './movement-columns.tsx';
+import { faultOfPeriod, periodFilters, periodOf } from './period.ts';
+import { Totals } from './totals.tsx';
 
 function MarkDone({ refund, onDone }: { refund: Movement; onDone: () => void }): VNode {
   const text = useText().refunds;
@@ -27,26 +28,34 @@ function MarkDone({ refund, onDone }: { refund: Movement; onDone: () => void }):
   );
 }
 
+const refundsOf = ({ status = 'due', ...period }: Query): Query => ({
+  ...periodOf(period),
+  status: status === 'all' ? undefined : status,
+});
+
 export function Refunds(): VNode {
   const t = useText();
   const may = useMay();
   const columns = useMovementColumns();
-  const { from, to, status = 'due' } = queryOfPage();
-  const query = { from: startOfDay(from), to: startOfDay(to, 1), status: status === 'all' ? '' : status };
-  const list = useList<Movement>(withQuery('/api/admin/refunds', query));
+  const search = useSearch();
+  const { query, typed } = search;
+  const list = useList<Movement>(withQuery('/api/admin/refunds', refundsOf(query)));
+  const none = refundsOf(query).status === 'due' ? t.refunds.none : t.common.noMatch;
 
   return (
     <>
       <PageHead title={t.refunds.title} about={t.refunds.about}>
         <Export
-          path={withQuery('/api/admin/statement.csv', { ...query, type: 'refund_due' })}
-          fileName={`${['refunds', status, from, to].filter(Boolean).join('_')}.csv`}
+          path="/api/admin/statement.csv"
+          query={{ ...refundsOf(typed), type: 'refund_due' }}
+          search={search}
+          name={['refunds', typed.status ?? 'due', typed.from, typed.to]}
         />
       </PageHead>
       <Filters
+        search={search}
         filters={[
-          { name: 'from', label: t.statement.from, type: 'date' },
-          { name: 'to', label: t.statement.to, type: 'date' },
+          ...periodFilters(t),
           {
             name: 'status',
             label: t.fields.status,
@@ -58,9 +67,10 @@ export function Refunds(): VNode {
           },
         ]}
       />
+      <Totals query={{ ...periodOf(query), type: 'refund_due' }} />
       <ListTable<Movement>
         list={list}
-        empty={status === 'due' ? t.refunds.none : t.common.noMatch}
+        empty={faultOfPeriod(t, query) ?? none}
         columns={[
           ...columns,
           may('write', 'orders') && [

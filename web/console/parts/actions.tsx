@@ -1,9 +1,12 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Refusal } from '../../../core/refusal.ts';
-import { useSession } from '../session.ts';
+import { type Query, withQuery } from '../load.ts';
+import { timeZone } from '../local-time.ts';
+import { REST_MS, useSession } from '../session.ts';
 import { useExplain } from '../text/explain.ts';
 import { useText } from '../text/text.ts';
+import type { Search } from './filters.tsx';
 import type { Field, Values } from './form-values.ts';
 import { Form } from './form.tsx';
 
@@ -14,14 +17,24 @@ type ActionProps = {
   onDone?: () => void;
 };
 
-/** A button that acts at once. */
+/**
+ * A button that acts at once. It rests after any outcome, and when it turns into another, so that a second click
+ * neither repeats the first nor undoes it, nor what a colleague has just done.
+ */
 export function Action({ label, done, run, onDone }: ActionProps & { run: () => Promise<unknown> }): VNode {
   const explain = useExplain();
-  const { announce } = useSession();
+  const { announce, isResting } = useSession();
   const [busy, setBusy] = useState(false);
+  const [settledLabel, setSettledLabel] = useState(label);
+  const isOff = busy || isResting || label !== settledLabel;
+
+  useEffect(() => {
+    const timer = setTimeout(() => setSettledLabel(label), REST_MS);
+    return () => clearTimeout(timer);
+  }, [label]);
 
   async function act(): Promise<void> {
-    if (busy) return;
+    if (isOff) return;
     setBusy(true);
     const answer = await run();
     setBusy(false);
@@ -31,7 +44,7 @@ export function Action({ label, done, run, onDone }: ActionProps & { run: () => 
   }
 
   return (
-    <button type="button" class="button small" aria-disabled={busy} onClick={act}>
+    <button type="button" class="button small" aria-disabled={isOff} onClick={act}>
       {label}
     </button>
   );
@@ -118,21 +131,38 @@ export function Ask({ label, title = label, ...question }: AskProps): VNode {
   );
 }
 
+export function saveFile(file: Blob, name: string): void {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  // Safari reads the address after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** A million rows take minutes on a slow line. */
 const DOWNLOAD_TIMEOUT_MS = 30 * 60_000;
 
+type ExportProps = {
+  path: string;
+  /** Made from what the boxes of `search` hold, whether or not that has been searched for. */
+  query: Query;
+  search: Search;
+  /** The parts of the file's name. */
+  name: (string | undefined)[];
+};
+
 /** A plain link could not carry the operator's key. */
-export function Export({ path, fileName }: { path: string; fileName: string }): VNode {
+export function Export({ path, query, search, name }: ExportProps): VNode {
   const t = useText();
   const { api } = useSession();
+  const fileName = `${name.filter(Boolean).join('_')}.csv`;
 
   async function download(): Promise<Refusal | undefined> {
-    const file = await api.download(path, { timeoutMs: DOWNLOAD_TIMEOUT_MS });
+    // The table then shows what the file holds.
+    search.submit();
+    const address = withQuery(path, { ...query, timeZone: timeZone() });
+    const file = await api.download(address, { timeoutMs: DOWNLOAD_TIMEOUT_MS });
     if (file instanceof Refusal) return file;
-    const href = URL.createObjectURL(file);
-    Object.assign(document.createElement('a'), { href, download: fileName }).click();
-    // Safari reads the address after the click has returned.
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(file, fileName);
     return undefined;
   }
 

@@ -5,13 +5,10 @@ import { useResource } from '../load.ts';
 import { labelOf, useText } from '../text/text.ts';
 import { Time } from './values.tsx';
 
-type Props = Pick<Change, 'action' | 'subject' | 'fields'> & {
-  /** The subject's currency at the time, if it has been changed since. Null if it had none. */
-  currencyThen?: string | null;
-};
+type Props = Pick<Change, 'action' | 'subject' | 'fields' | 'currency'>;
 
 /** Each field's old and new value, with money in major units and times in the operator's zone. */
-export function FieldChanges({ action, subject, fields, currencyThen }: Props): VNode {
+export function FieldChanges({ action, subject, fields, currency: known }: Props): VNode {
   const t = useText();
   const format = useFormat();
   const entries = Object.entries(fields).filter(
@@ -25,22 +22,21 @@ export function FieldChanges({ action, subject, fields, currencyThen }: Props): 
   };
   const [kind, id] = subject.split(':');
   // A change of price alone does not say in which currency.
-  const needsCurrency =
-    !fields.currency && currencyThen === undefined && entries.some(([name]) => name.endsWith('Minor'));
+  const needsCurrency = !fields.currency && !known && entries.some(([name]) => name.endsWith('Minor'));
   const record = useResource<{ currency: string | null }>(
     needsCurrency ? `/api/admin/${kind}s/${id}` : undefined,
   );
 
   function show(name: string, side: 'from' | 'to'): ComponentChildren {
     const value = fields[name]?.[side] ?? null;
-    const currency = fields.currency ? fields.currency[side] : (currencyThen ?? record.value?.currency);
+    // A budget keeps its minor units when it is given its first currency.
+    const currency = fields.currency?.[side] ?? fields.currency?.to ?? known ?? record.value?.currency;
     if (value === null) return meaningsOfNull[name] ?? t.common.none;
     if (typeof value === 'boolean') return value ? t.common.yes : t.common.no;
     if (typeof value === 'number') {
       if (!name.endsWith('Minor')) return format.count(value);
-      return typeof currency === 'string'
-        ? format.money(value, currency)
-        : t.common.minorUnits(format.count(value));
+      if (typeof currency === 'string') return format.money(value, currency);
+      return needsCurrency && !record.value ? '…' : t.common.minorUnits(format.count(value));
     }
     if (typeof value !== 'string') return JSON.stringify(value);
     if (/(At|By)$/.test(name)) return <Time at={value} />;
@@ -49,6 +45,7 @@ export function FieldChanges({ action, subject, fields, currencyThen }: Props): 
       status: t.states,
       split: t.splits,
       enrolment: t.enrolments,
+      role: t.roles,
     };
     return labelOf(choices[name] ?? {}, value);
   }

@@ -1,38 +1,54 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { navigate } from '../../shared/router.tsx';
-import { queryOfPage, withQuery } from '../load.ts';
+import { type Query, queryOfPage, useNavigation, withQuery } from '../load.ts';
 import { useText } from '../text/text.ts';
 import { type Choice, Control } from './control.tsx';
 
-type Filter = { name: string; label: string; type?: 'date'; choices?: Choice[] };
+export type Search = {
+  /** What was last searched for. It is in the address, so that a search can be linked to and gone back to. */
+  query: Query;
+  /** What the boxes hold now. */
+  typed: Query;
+  type: (name: string, value: string) => void;
+  submit: () => void;
+};
 
-/** Keeps its values in the address, so that a search can be linked to and gone back to. */
-export function Filters({ filters }: { filters: (Filter | false)[] }): VNode {
+export function useSearch(): Search {
+  const [typed, setTyped] = useState(queryOfPage);
+  useNavigation(() => setTyped(queryOfPage()));
+  return {
+    query: queryOfPage(),
+    typed,
+    type: (name, value) => setTyped((last) => ({ ...last, [name]: value })),
+    submit: () => navigate(withQuery(location.pathname, typed)),
+  };
+}
+
+export type Filter = { name: string; label: string; type?: 'date'; choices?: Choice[] };
+
+export function Filters({ search, filters }: { search: Search; filters: Filter[] }): VNode {
   const t = useText();
-  const [query, setQuery] = useState(queryOfPage);
 
-  function search(event: Event): void {
+  function submit(event: Event): void {
     event.preventDefault();
-    navigate(withQuery(location.pathname, query));
+    search.submit();
   }
 
   return (
-    <form class="filters" role="search" onSubmit={search}>
-      {filters
-        .filter((filter) => filter !== false)
-        .map(({ name, label, type, choices }) => (
-          <div class="field" key={name}>
-            <label for={name}>{label}</label>
-            <Control
-              id={name}
-              type={type}
-              choices={choices}
-              value={query[name] ?? choices?.[0]?.[0] ?? ''}
-              onChange={(value) => setQuery({ ...query, [name]: value })}
-            />
-          </div>
-        ))}
+    <form class="filters" role="search" onSubmit={submit}>
+      {filters.map(({ name, label, type, choices }) => (
+        <div class="field" key={name}>
+          <label for={name}>{label}</label>
+          <Control
+            id={name}
+            type={type}
+            choices={choices}
+            value={search.typed[name] ?? choices?.[0]?.[0] ?? ''}
+            onChange={(value) => search.type(name, value)}
+          />
+        </div>
+      ))}
       <button type="submit" class="button">
         {t.common.search}
       </button>

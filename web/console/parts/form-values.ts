@@ -13,6 +13,8 @@ export type Field = {
   locked?: boolean;
   hint?: string;
   choices?: Choice[];
+  /** For a count that the server never sees as it is typed, and so cannot judge. */
+  range?: [least: number, most: number];
   /** Shown, and sent, only while this other field is empty. */
   unless?: FieldName;
 };
@@ -36,8 +38,11 @@ export function textsOf(fields: Field[], values: Values, chosen: string | undefi
   return Object.fromEntries(fields.map((field) => [field.name, textOf(field)]));
 }
 
+/** A Chinese keyboard types `１９。９`. */
+const inAscii = (text: string): string => text.normalize('NFKC').replace('。', '.');
+
 function valueOf(
-  { kind, required }: Field,
+  { kind, required, range }: Field,
   text: string,
   currency: string,
   t: Text,
@@ -48,11 +53,14 @@ function valueOf(
   switch (kind) {
     case 'id':
       return /^[a-z0-9][a-z0-9_-]{0,63}$/.test(text) ? text : new Error(t.form.id);
-    case 'count':
-      return /^\d+$/.test(text) ? Number(text) : new Error(t.form.count);
+    case 'count': {
+      if (!/^\d+$/.test(inAscii(text))) return new Error(t.form.count);
+      const count = Number(inAscii(text));
+      return range && (count < range[0] || count > range[1]) ? new Error(t.form.between(...range)) : count;
+    }
     case 'money': {
       const example = toMajor(Math.round(19.9 * 10 ** exponentOf(currency)), currency);
-      return toMinor(text, currency) ?? new Error(t.form.money(example));
+      return toMinor(inAscii(text), currency) ?? new Error(t.form.money(example));
     }
     case 'time':
       return instantOf(text) ?? new Error(t.form.skippedTime);

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Fault } from '../../../core/fault.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { Outdated } from '../edit.ts';
@@ -7,8 +7,8 @@ import { useExplain } from '../text/explain.ts';
 import { useText } from '../text/text.ts';
 import { Control } from './control.tsx';
 import { type Field, type FieldName, type Texts, textsOf, type Values, valuesOf } from './form-values.ts';
-import { isRepeatedClick, OutdatedNotice } from './outdated-notice.tsx';
 import { RefusalNotice } from './page.tsx';
+import { OutdatedNotice, WarningsNotice } from './second-thoughts.tsx';
 
 const TYPES = { paragraph: 'textarea', time: 'datetime-local', flag: 'checkbox' } as const;
 const KEYBOARDS = { count: 'numeric', money: 'decimal' } as const;
@@ -48,34 +48,59 @@ export type FormProps = {
   groups: { title?: string; about?: string; fields: (Field | false)[] }[];
   /** If these change, the fields that the operator has not touched follow. */
   initial?: Values;
+  /** What had been typed when the operator last left this form. */
+  draft?: Texts;
   submitLabel: string;
+  onType?: (typed: Texts) => void;
+  /** Likely slips. They are shown in place of saving, and the operator may then go ahead. */
+  warnings?: (values: Values, changed: Values) => Fault[];
   /** `changed` has only what the operator touched, so that saving does not undo a colleague's edit. Emptied is null. */
   onSubmit: (values: Values, changed: Values) => Promise<unknown>;
   /** The way out, beside the submit button. */
   children: ComponentChildren;
 };
 
-export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: FormProps): VNode {
+/** The last press of the button. It holds no words, so its faults follow a change of language. */
+type Attempt = { texts: Texts; busy?: true; refusal?: Refusal; warnings?: Fault[] };
+
+export function Form({
+  groups,
+  initial = {},
+  draft = {},
+  submitLabel,
+  children,
+  ...handlers
+}: FormProps): VNode {
   const t = useText();
   const explain = useExplain();
   const element = useRef<HTMLFormElement>(null);
   const all = groups.flatMap((group) => group.fields).filter((field) => field !== false);
-  const [typed, setTyped] = useState<Texts>({});
+  const [typed, setTyped] = useState(draft);
   const original = textsOf(all, initial, typed.currency);
   const texts = { ...original, ...typed };
-  const [outcome, setOutcome] = useState<{ faults: Texts; refusal?: Refusal; busy?: true }>({ faults: {} });
+  const [attempt, setAttempt] = useState<Attempt>();
+  const lastWarned = useRef('[]');
   const fields = all
     .filter(({ unless }) => !(unless && texts[unless]))
     // A field that became locked after it was typed in must stay open, or the change could not be taken back.
     .map((field) => (field.name in typed ? { ...field, locked: false } : field));
 
-  useEffect(() => element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(), [outcome]);
+  // At once: a frame later, it would take the focus from someone who has begun to type elsewhere.
+  useLayoutEffect(
+    () => element.current?.querySelector<HTMLElement>('[aria-invalid=true]')?.focus(),
+    [attempt],
+  );
+
+  function type(name: FieldName, text: string): void {
+    setTyped((last) => ({ ...last, [name]: text }));
+    handlers.onType?.({ ...typed, [name]: text });
+  }
 
   async function submit(event: Event): Promise<void> {
     event.preventDefault();
-    if (outcome.busy) return;
+    if (attempt?.busy) return;
     const { values, faults } = valuesOf(fields, texts, t);
-    if (Object.keys(faults).length > 0) return setOutcome({ faults });
+    if (Object.keys(faults).length > 0) return setAttempt({ texts });
 
     const touched = (name: FieldName): boolean => texts[name] !== original[name];
     const changed = fields.filter(
@@ -85,23 +110,29 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
     // What was typed and then put back is no change, and must not become one if `initial` moves on.
     const kept = fields.flatMap(({ name, unless }) => (touched(name) ? [name, unless ?? name] : []));
     setTyped(Object.fromEntries(kept.map((name) => [name, texts[name]])));
-    setOutcome({ faults: {}, busy: true });
-    const answer = await onSubmit(
-      values,
-      Object.fromEntries(changed.map(({ name }) => [name, values[name] ?? null])),
-    );
-    if (!(answer instanceof Refusal)) return setOutcome({ faults: {} });
-    const isBeside = ({ field }: Fault): boolean =>
-      fields.some(({ name, locked }) => name === field && !locked);
-    // A fault goes beside its field. If any has no field that could be corrected, all are told together.
-    if (answer.faults.length === 0 || !answer.faults.every(isBeside))
-      return setOutcome({ faults: {}, refusal: answer });
-    setOutcome({
-      faults: Object.fromEntries(answer.faults.map((fault) => [fault.field, explain.fault(fault)])),
-    });
+    const changes = Object.fromEntries(changed.map(({ name }) => [name, values[name] ?? null]));
+    const warnings = handlers.warnings?.(values, changes) ?? [];
+    const isNews = warnings.length > 0 && JSON.stringify(warnings) !== lastWarned.current;
+    lastWarned.current = JSON.stringify(warnings);
+    if (isNews) return setAttempt({ texts, warnings });
+
+    setAttempt({ texts, busy: true });
+    const answer = await handlers.onSubmit(values, changes);
+    setAttempt(answer instanceof Refusal ? { texts, refusal: answer } : undefined);
   }
 
-  const outdated = outcome.refusal instanceof Outdated && outcome.refusal;
+  const { refusal, busy } = attempt ?? {};
+  const isBeside = ({ field }: Fault): boolean =>
+    fields.some(({ name, locked }) => name === field && !locked);
+  // A fault goes beside its field. If any has no field that could be corrected, all are told together.
+  const besides = refusal?.faults.every(isBeside) ? refusal.faults : [];
+  const faults: Texts = {
+    ...(attempt && valuesOf(fields, attempt.texts, t).faults),
+    ...Object.fromEntries(besides.map((fault) => [fault.field, explain.fault(fault)])),
+  };
+  const isAsTried = (name: FieldName): boolean => texts[name] === attempt?.texts[name];
+  const warnings = fields.every(({ name }) => isAsTried(name)) ? attempt?.warnings : undefined;
+  const outdated = refusal instanceof Outdated && refusal;
   return (
     <form class="form" ref={element} noValidate onSubmit={submit}>
       {groups.map(({ title, about, fields: own }) => (
@@ -120,23 +151,20 @@ export function Form({ groups, initial = {}, submitLabel, onSubmit, children }: 
                   key={field.name}
                   field={field}
                   text={texts[field.name] ?? ''}
-                  fault={outcome.faults[field.name]}
-                  onChange={(text) => setTyped((last) => ({ ...last, [field.name]: text }))}
+                  fault={isAsTried(field.name) ? faults[field.name] : undefined}
+                  onChange={(text) => type(field.name, text)}
                 />
               ))}
           </div>
         </section>
       ))}
-      {outdated ? <OutdatedNotice outdated={outdated} /> : <RefusalNotice refusal={outcome.refusal} />}
+      {warnings && <WarningsNotice warnings={warnings} />}
+      {outdated && <OutdatedNotice outdated={outdated} />}
+      {!outdated && besides.length === 0 && <RefusalNotice refusal={refusal} />}
       <div class="actions">
         {children}
-        <button
-          type="submit"
-          class="button primary"
-          aria-disabled={outcome.busy}
-          onClick={(event) => outdated && isRepeatedClick(event) && event.preventDefault()}
-        >
-          {outdated ? t.form.anyway(submitLabel) : submitLabel}
+        <button type="submit" class="button primary" aria-disabled={busy}>
+          {outdated || warnings ? t.form.anyway(submitLabel) : submitLabel}
         </button>
       </div>
     </form>

@@ -79,7 +79,7 @@ export function Await<Value>({ loaded, children }: AwaitProps<Value>): VNode {
   );
 }
 
-type Fact = [label: string, value: ComponentChildren];
+export type Fact = [label: string, value: ComponentChildren];
 
 /** Labelled values, as large `figures` or a list of `facts`. Those with nothing to show are left out. */
 export function Facts({ look = 'facts', facts }: { look?: 'facts' | 'figures'; facts: Fact[] }): VNode {

@@ -11,10 +11,13 @@ export type Column<Item> = [
   look?: 'number' | 'wide' | 'action',
 ];
 
-type Props<Item> = { columns: (Column<Item> | false)[]; empty: string };
+type Props<Item> = { columns: (Column<Item> | false)[]; empty: ComponentChildren };
 
 /** As many as a page of the API holds. */
 const ROWS_AT_ONCE = 100;
+
+type Keyed = { id?: string; userId?: string };
+const keyOf = ({ id, userId }: Keyed): string | undefined => id ?? userId;
 
 type TableProps<Item> = Props<Item> & {
   items: Item[];
@@ -29,13 +32,13 @@ export function Table<Item>({ items, columns: offered, empty, more }: TableProps
 
   function showMore(): void {
     setShown(shown + ROWS_AT_ONCE);
-    if (items.length <= shown) more?.();
+    if (items.length < shown + ROWS_AT_ONCE) more?.();
   }
 
   return (
     <div class="card table">
       {items.length === 0 ? (
-        <p class="empty">{empty}</p>
+        <p class="empty">{more ? t.common.noneSoFar : empty}</p>
       ) : (
         <table>
           <thead>
@@ -50,7 +53,7 @@ export function Table<Item>({ items, columns: offered, empty, more }: TableProps
           <tbody>
             {items.slice(0, shown).map((item, index) => (
               // By id, so that an open dialog stays with its row when new rows come in above.
-              <tr key={(item as { id?: string }).id ?? index}>
+              <tr key={keyOf(item as Keyed) ?? index}>
                 {columns.map(([heading, cell, look]) => (
                   <td key={heading} class={look} data-heading={heading}>
                     {cell(item)}

@@ -4,6 +4,7 @@ import { Link } from '../../shared/router.tsx';
 import { withQuery } from '../load.ts';
 import { useMay } from '../session.ts';
 import { labelOf, type Text, useText } from '../text/text.ts';
+import type { Fact } from './page.tsx';
 
 type State = keyof Text['states'];
 
@@ -47,6 +48,18 @@ export function Time({ at }: { at: string }): VNode {
   return <time dateTime={at}>{useTime()(at)}</time>;
 }
 
+/** What is stopped for good ends at that moment, which may be before it was to start. */
+export function periodFacts(
+  t: Text,
+  { startsAt, endsAt }: { startsAt: string; endsAt: string },
+  isStopped: boolean,
+): Fact[] {
+  return [
+    [isStopped && endsAt <= startsAt ? t.common.wasToStart : t.fields.startsAt, <Time at={startsAt} />],
+    [isStopped ? t.common.stoppedAt : t.fields.endsAt, <Time at={endsAt} />],
+  ];
+}
+
 /** An id, linked to its page if it has one that the role may see. */
 export function Reference({ kind, id }: { kind: string; id: string }): VNode {
   const may = useMay();
@@ -64,6 +77,7 @@ export function Reference({ kind, id }: { kind: string; id: string }): VNode {
 export function Subject({ subject }: { subject: string }): VNode {
   const t = useText();
   const [kind = '', ...id] = subject.split(':');
+  if (subject === 'event:*') return <>{t.webhooks.allFailing}</>;
   return (
     <>
       <p class="hint">{labelOf(t.kinds, kind)}</p>

@@ -3,11 +3,9 @@ import { useEffect } from 'preact/hooks';
 import type { AdminSale, Draw, Sale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
-import { useList, useResource, withQuery } from '../load.ts';
+import { REFRESH_MS, useList, useResource, withQuery } from '../load.ts';
 import { Await, Facts, Panel } from '../parts/page.tsx';
 import { useText } from '../text/text.ts';
-
-const REFRESH_MS = 3000;
 
 export function DrawPanel({ sale }: { sale: AdminSale }): VNode {
   const t = useText();
@@ -41,7 +39,7 @@ export function DrawPanel({ sale }: { sale: AdminSale }): VNode {
 export function SizesPanel({ groupId }: { groupId: string }): VNode {
   const t = useText();
   const format = useFormat();
-  const sizes = useList<Sale>(withQuery('/api/sales', { groupId }), { refreshMs: REFRESH_MS });
+  const sizes = useList<Sale>(withQuery('/api/sales', { groupId }));
   return (
     <Panel title={t.sales.sizes(groupId)}>
       <Await loaded={sizes}>

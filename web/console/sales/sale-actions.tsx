@@ -9,6 +9,8 @@ import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
 import { CallOff } from './call-off.tsx';
 
+const MINUTES_IN_A_YEAR = 365 * 24 * 60;
+
 type DialogProps = { sale: AdminSale; onDone: () => void; onClose: () => void };
 
 function AddStock({ sale, ...handlers }: DialogProps): VNode {
@@ -20,7 +22,7 @@ function AddStock({ sale, ...handlers }: DialogProps): VNode {
       {...handlers}
       title={text.addStock}
       about={text.addStockAbout(format.count(seen.stock))}
-      fields={[{ name: 'units', kind: 'count', required: true }]}
+      fields={[{ name: 'units', kind: 'count', required: true, range: [1, 1e9] }]}
       done={text.addStockDone}
       run={({ units }) => save({ stock: seen.stock + Number(units) })}
     />
@@ -36,7 +38,7 @@ function Extend({ sale, ...handlers }: DialogProps): VNode {
       {...handlers}
       title={text.extend}
       about={text.extendAbout(time(seen.endsAt))}
-      fields={[{ name: 'minutes', kind: 'count', required: true }]}
+      fields={[{ name: 'minutes', kind: 'count', required: true, range: [1, MINUTES_IN_A_YEAR] }]}
       initial={{ minutes: 30 }}
       done={text.extendDone}
       run={({ minutes }) => save({ endsAt: new Date(Date.parse(seen.endsAt) + Number(minutes) * 60_000) })}

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { AdminSale, LiveSale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Facts, Panel } from '../parts/page.tsx';
-import { Time } from '../parts/values.tsx';
+import { periodFacts, Time } from '../parts/values.tsx';
 import { labelOf, useText } from '../text/text.ts';
 import { refusedInAll } from './live-charts.tsx';
 import { StockMeter } from './sale-summary.tsx';
@@ -73,8 +73,7 @@ export function Terms({ sale }: { sale: AdminSale }): VNode {
           ],
           [t.fields.sku, sale.sku],
           [t.fields.visibleAt, sale.visibleAt && <Time at={sale.visibleAt} />],
-          [t.fields.startsAt, <Time at={sale.startsAt} />],
-          [t.fields.endsAt, <Time at={sale.endsAt} />],
+          ...periodFacts(t, sale, sale.calledOff),
           [t.fields.mode, t.modes[sale.mode]],
           [t.fields.maxPerBuyer, count(sale.maxPerBuyer)],
           [t.fields.maxAttempts, sale.maxAttempts === null ? t.common.noLimit : count(sale.maxAttempts)],

@@ -2,17 +2,21 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { AdminSale } from '../../../core/api/sales.ts';
 import { DEFAULT_MAX_ATTEMPTS } from '../../../core/drop.ts';
+import { type Outline, warningsFor } from '../../../core/warnings.ts';
+import { resumed } from '../drafts.ts';
 import { create, useEdit } from '../edit.ts';
 import { useResource } from '../load.ts';
 import { timeZone } from '../local-time.ts';
-import type { FormProps } from '../parts/form.tsx';
 import { currencyField, type Values } from '../parts/form-values.ts';
+import type { FormProps } from '../parts/form.tsx';
 import { Await, PageHead } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
 import { type Text, useText } from '../text/text.ts';
 
 const HOUR_MS = 3_600_000;
+/** So that the start which the form offers does not pass while it is filled in. */
+const TIME_TO_FILL_MS = 15 * 60_000;
 
 function groupsOf(t: Text, sale?: AdminSale): FormProps['groups'] {
   const text = t.saleForm;
@@ -80,11 +84,18 @@ const newSaleOf = ({ id: _id, noPayment, ...values }: Values): Values => ({
   payWithinSeconds: noPayment ? null : values.payWithinSeconds,
 });
 
+const outlineOf = ({ stock, startsAt, endsAt, priceMinor, listPriceMinor }: Values): Outline => ({
+  stock: Number(stock),
+  startsAt: Date.parse(String(startsAt)),
+  endsAt: Date.parse(String(endsAt)),
+  terms: { priceMinor: Number(priceMinor), listPriceMinor: (listPriceMinor as number | undefined) ?? null },
+});
+
 export function NewSale(): VNode {
   const t = useText();
   const { api } = useSession();
   const [initial] = useState((): Values => {
-    const nextHour = new Date().setMinutes(60, 0, 0);
+    const nextHour = new Date(Date.now() + TIME_TO_FILL_MS).setMinutes(60, 0, 0);
     return {
       currency: t.common.usualCurrency,
       maxPerBuyer: 1,
@@ -100,13 +111,14 @@ export function NewSale(): VNode {
       title={t.sales.create}
       groups={groupsOf(t)}
       initial={initial}
+      warnings={(values) => warningsFor(undefined, outlineOf(values), Date.now())}
       save={(values) => create(api, `/api/admin/sales/${values.id}`, newSaleOf(values))}
     />
   );
 }
 
 /** A window that nobody chose shows as neither, whatever it comes to at the present price. */
-const formValuesOf = (sale: AdminSale): Values =>
+const formValuesOf = ({ earlyAccess: _earlyAccess, ...sale }: AdminSale): Values =>
   sale.payWithinByDefault
     ? { ...sale, payWithinSeconds: null }
     : { ...sale, noPayment: sale.payWithinSeconds === null };
@@ -122,18 +134,23 @@ function patchOf({ noPayment, payWithinSeconds, ...changed }: Values, seen: Admi
 
 function SaleEditor({ sale }: { sale: AdminSale }): VNode {
   const t = useText();
-  const { seen, save } = useEdit('sale', sale);
-  if (seen.calledOff)
+  const { seen, save } = useEdit('sale', resumed(sale));
+  if (sale.calledOff || seen.calledOff)
     return (
       <PageHead title={seen.title} about={t.callOff.final} back={[`/admin/sales/${seen.id}`, seen.id]} />
     );
+  const initial = formValuesOf(seen);
   return (
     <RecordForm
       kind="sales"
       id={seen.id}
       title={t.sales.edit}
       groups={groupsOf(t, seen)}
-      initial={formValuesOf(seen)}
+      basis={seen}
+      initial={initial}
+      warnings={(_values, changed) =>
+        warningsFor(outlineOf(initial), outlineOf({ ...initial, ...changed }), Date.now())
+      }
       save={(_values, changed) => save(patchOf(changed, seen))}
     />
   );

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import type { AdminSale, SaleState } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
-import { queryOfPage, useList, withQuery } from '../load.ts';
-import { Filters } from '../parts/filters.tsx';
+import { useList, withQuery } from '../load.ts';
+import { Filters, useSearch } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Time } from '../parts/values.tsx';
@@ -12,14 +12,14 @@ import { stateChoices, useText } from '../text/text.ts';
 import { SaleBadge, SaleTags, StockMeter } from './sale-summary.tsx';
 
 const STATES: SaleState[] = ['open', 'paused', 'sold_out', 'upcoming', 'ended'];
-const REFRESH_MS = 5000;
 
 export function SaleList(): VNode {
   const t = useText();
   const format = useFormat();
   const may = useMay();
-  const { words, state } = queryOfPage();
-  const list = useList<AdminSale>(withQuery('/api/admin/sales', { words, state }), { refreshMs: REFRESH_MS });
+  const search = useSearch();
+  const { words, state } = search.query;
+  const list = useList<AdminSale>(withQuery('/api/admin/sales', { words, state }));
 
   return (
     <>
@@ -36,6 +36,7 @@ export function SaleList(): VNode {
         )}
       </PageHead>
       <Filters
+        search={search}
         filters={[
           { name: 'words', label: t.sales.words },
           { name: 'state', label: t.common.state, choices: stateChoices(t, STATES) },

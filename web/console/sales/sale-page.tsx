@@ -65,6 +65,7 @@ function LiveView({ live, reload }: { live: LiveSale; reload: () => void }): VNo
       </PageHead>
       <RelatedPages id={sale.id} isPublic={isPublic} />
       {sale.calledOff && <p class="notice">{t.callOff.final}</p>}
+      {sale.paused && sale.state === 'upcoming' && <p class="notice warn">{t.sales.pausedBeforeStart}</p>}
       <Figures live={live} />
       <LiveCharts live={live} />
       <div class="panels">

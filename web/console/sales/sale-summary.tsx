@@ -4,7 +4,9 @@ import { Badge, Meter } from '../parts/values.tsx';
 import { useText } from '../text/text.ts';
 
 export function SaleBadge({ sale }: { sale: AdminSale }): VNode {
-  return <Badge state={sale.calledOff ? 'called_off' : sale.state} />;
+  if (sale.calledOff) return <Badge state="called_off" />;
+  // It is upcoming to its buyers, but will not open.
+  return <Badge state={sale.paused && sale.state === 'upcoming' ? 'paused' : sale.state} />;
 }
 
 /** Where the stock is: settled for good, held until paid for, or on its way to the ledger. */

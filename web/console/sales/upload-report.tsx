@@ -112,7 +112,7 @@ export function UploadReport({ report }: { report: PreloadReport }): VNode {
                 action={row.action}
                 subject={`sale:${row.id}`}
                 fields={row.fields}
-                currencyThen={row.currency}
+                currency={row.currency}
               />
             </>
           ),

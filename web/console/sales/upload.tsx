@@ -5,7 +5,6 @@ import { Refusal } from '../../../core/refusal.ts';
 import { useLanguage } from '../../shared/language.tsx';
 import { timeZone } from '../local-time.ts';
 import { Control, timeZoneChoices } from '../parts/control.tsx';
-import { isRepeatedClick } from '../parts/outdated-notice.tsx';
 import { PageHead, RefusalNotice } from '../parts/page.tsx';
 import { useText } from '../text/text.ts';
 import { type Job, useJob } from './upload-job.ts';
@@ -36,11 +35,7 @@ function Verdict({ report, onApply }: { report: PreloadReport; onApply: () => vo
       <div class="notice info spread">
         {t.upload.preview(...counts)}
         {count('unchanged') < report.sales.length && (
-          <button
-            type="button"
-            class="button small primary"
-            onClick={(event) => isRepeatedClick(event) || onApply()}
-          >
+          <button type="button" class="button small primary" onClick={onApply}>
             {t.upload.apply}
           </button>
         )}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { Audit } from '../../../core/api/operations.ts';
-import { queryOfPage, useResource, withQuery } from '../load.ts';
-import { Filters } from '../parts/filters.tsx';
+import { useResource, withQuery } from '../load.ts';
+import { Filters, useSearch } from '../parts/filters.tsx';
 import { Await, PageHead } from '../parts/page.tsx';
 import { Table } from '../parts/table.tsx';
 import { Badge, Subject } from '../parts/values.tsx';
@@ -33,9 +33,11 @@ function Findings({ audit: { ok, drops } }: { audit: Audit }): VNode {
             t.audit.problems,
             ({ drop }) =>
               drop.problems.map(({ check, detail }) => (
-                <p key={detail}>
-                  <strong>{t.audit.checks[check]}</strong> <span lang="en">{detail}</span>
-                </p>
+                <details key={detail}>
+                  <summary>{t.audit.checks[check]}</summary>
+                  <p class="hint">{t.audit.detail}</p>
+                  <p lang="en">{detail}</p>
+                </details>
               )),
             'wide',
           ],
@@ -47,7 +49,8 @@ function Findings({ audit: { ok, drops } }: { audit: Audit }): VNode {
 
 export function AuditPage(): VNode {
   const t = useText();
-  const audit = useResource<Audit>(withQuery('/api/admin/audit', { id: queryOfPage().id }), {
+  const search = useSearch();
+  const audit = useResource<Audit>(withQuery('/api/admin/audit', { id: search.query.id }), {
     timeoutMs: TIMEOUT_MS,
   });
   return (
@@ -62,7 +65,7 @@ export function AuditPage(): VNode {
           {audit.busy ? t.audit.running : t.audit.again}
         </button>
       </PageHead>
-      <Filters filters={[{ name: 'id', label: t.audit.id }]} />
+      <Filters search={search} filters={[{ name: 'id', label: t.audit.id }]} />
       <Await loaded={audit}>{(value) => <Findings audit={value} />}</Await>
     </>
   );

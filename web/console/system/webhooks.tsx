@@ -1,41 +1,101 @@
 import type { VNode } from 'preact';
-import type { EventStatus, StoredEvent } from '../../../core/api/operations.ts';
-import { queryOfPage, useList, withQuery } from '../load.ts';
-import { Action } from '../parts/actions.tsx';
-import { Filters } from '../parts/filters.tsx';
+import {
+  type EventStatus,
+  MAX_EVENTS_COUNTED,
+  type StoredEvent,
+  type Undelivered,
+} from '../../../core/api/operations.ts';
+import { useFormat } from '../../shared/format.ts';
+import { Link } from '../../shared/router.tsx';
+import { REFRESH_MS, useList, useResource, withQuery } from '../load.ts';
+import { Action, Ask } from '../parts/actions.tsx';
+import { Filters, useSearch } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Badge, Time, useTime } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
-import { stateChoices, useText } from '../text/text.ts';
+import { stateChoices, type Text, useText } from '../text/text.ts';
 
 const STATUSES: EventStatus[] = ['failed', 'retrying', 'pending', 'delivered'];
-const REFRESH_MS = 3000;
+/** A million events take a minute or two. */
+const REPLAY_TIMEOUT_MS = 600_000;
+
+/** Why the last attempt failed. The error itself comes from the network's own code, in English. */
+function causeOf({ webhooks: text }: Text, error: string): string {
+  if (error.startsWith('HTTP ')) return text.answered(error.slice('HTTP '.length));
+  return error.startsWith('No answer') ? text.silent : text.unreachable;
+}
+
+/** Whatever the list is filtered by, since an event is retried for days before it counts as failed. */
+function Failing({ counts, onReplayed }: { counts: Undelivered; onReplayed: () => void }): VNode | null {
+  const text = useText().webhooks;
+  const format = useFormat();
+  const may = useMay();
+  const { api } = useSession();
+  const statuses = (['retrying', 'failed'] as const).filter((status) => counts[status] > 0);
+  const count = (events: number): string => format.count(events) + (events < MAX_EVENTS_COUNTED ? '' : '+');
+  if (statuses.length === 0) return null;
+  return (
+    <div class="notice warn spread">
+      <div class="lines">
+        {statuses.map((status) => (
+          <Link key={status} href={withQuery('/admin/webhooks', { status })}>
+            {text.counts[status](count(counts[status]))}
+          </Link>
+        ))}
+      </div>
+      {may('write', 'system') && (
+        <Ask
+          label={text.replayAll}
+          about={text.replayAllAbout}
+          done={text.replayAllDone}
+          run={() => api.call('POST', '/api/admin/events/replay', { timeoutMs: REPLAY_TIMEOUT_MS })}
+          onDone={onReplayed}
+        />
+      )}
+    </div>
+  );
+}
 
 export function Webhooks(): VNode {
   const t = useText();
   const time = useTime();
   const may = useMay();
   const { api } = useSession();
-  const { status } = queryOfPage();
-  const list = useList<StoredEvent>(withQuery('/api/admin/events', { status }), { refreshMs: REFRESH_MS });
+  const search = useSearch();
+  const { status, orderId } = search.query;
+  const list = useList<StoredEvent>(withQuery('/api/admin/events', { status, orderId }));
+  const counts = useResource<Undelivered>('/api/admin/events/counts', { refreshMs: REFRESH_MS });
+
+  function reload(): void {
+    list.reload();
+    counts.reload();
+  }
 
   return (
     <>
       <PageHead title={t.nav.webhooks} about={t.webhooks.about} />
-      <Filters filters={[{ name: 'status', label: t.fields.status, choices: stateChoices(t, STATUSES) }]} />
+      {counts.value && <Failing counts={counts.value} onReplayed={reload} />}
+      <Filters
+        search={search}
+        filters={[
+          { name: 'status', label: t.fields.status, choices: stateChoices(t, STATUSES) },
+          { name: 'orderId', label: t.orders.orderId },
+        ]}
+      />
       <ListTable
         list={list}
-        empty={status ? t.common.noMatch : t.webhooks.none}
+        empty={status || orderId ? t.common.noMatch : t.webhooks.none}
         columns={[
           [
             t.webhooks.event,
-            ({ id, type, data }) => (
+            ({ id, type, data, lastError }) => (
               <details>
                 <summary>
                   <strong>{type}</strong> <code class="muted">{id}</code>
                 </summary>
                 <pre>{JSON.stringify(data, null, 2)}</pre>
+                {lastError && <pre lang="en">{lastError}</pre>}
               </details>
             ),
             'wide',
@@ -47,7 +107,7 @@ export function Webhooks(): VNode {
             (event) => (
               <>
                 <Badge state={event.status} />
-                {event.status !== 'delivered' && <p class="hint">{event.lastError}</p>}
+                {event.lastError && <p class="hint">{causeOf(t, event.lastError)}</p>}
                 {event.status === 'retrying' && event.nextAttemptAt && (
                   <p class="hint">{t.webhooks.next(time(event.nextAttemptAt))}</p>
                 )}
@@ -61,7 +121,7 @@ export function Webhooks(): VNode {
                 label={t.webhooks.replay}
                 done={t.webhooks.replayDone}
                 run={() => api.call('POST', `/api/admin/events/${id}/replay`)}
-                onDone={list.reload}
+                onDone={reload}
               />
             ),
             'action',

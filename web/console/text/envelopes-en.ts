@@ -52,6 +52,7 @@ export const envelopesEn = {
     addMemberAbout: 'Give the user’s id at your shop, exactly.',
     addMemberDone: 'Member added.',
     remove: 'Remove',
+    removeAbout: (user: string): string => `${user} can claim no further shares in this campaign.`,
     removeDone: (user: string): string => `Removed ${user}.`,
   },
   campaignForm: {

@@ -53,6 +53,7 @@ export const envelopesZh: typeof envelopesEn = {
     addMemberAbout: '请准确填写用户在商城的编号。',
     addMemberDone: '成员已添加。',
     remove: '移除',
+    removeAbout: (user) => `${user} 将不能再领取本活动的红包。`,
     removeDone: (user) => `已移除 ${user}。`,
   },
   campaignForm: {

@@ -28,8 +28,13 @@ export function useExplain(): Explain {
   // A server of a later release may know faults that this page does not.
   const fault = (one: Fault): string =>
     one.code in wording ? wordsFor(wording, one) : wording.bad_value({});
-  const namedFault = (one: Fault): string =>
-    one.field === null ? fault(one) : t.common.inField(labelOf(t.fields, one.field), fault(one));
+  function namedFault(one: Fault): string {
+    if (one.field === null) return fault(one);
+    // `earlyAccess.0.startsAt` goes by its first part. A name that has no label would only be the API's English.
+    const [name = ''] = one.field.split('.');
+    const labels: Record<string, string> = { ...t.parameters, ...t.fields };
+    return t.common.inField(Object.hasOwn(labels, name) ? labelOf(labels, name) : t.common.input, fault(one));
+  }
   const sentences: Record<string, string> = t.refusals;
   return {
     fault,

@@ -13,8 +13,16 @@ export const faultsEn = (format: Format): Wording => ({
     bound.currency
       ? `must be at most ${format.money(bound.maximum, bound.currency)}`
       : english.too_big(bound),
+  bad_cursor: () => 'is out of date. Reload the page',
+  bad_time: () => 'is not a valid time',
+  body_too_large: ({ maxBytes }) => `This may have ${format.count(maxBytes / 1024)} KB at most.`,
   no_such: () => 'Nothing has this id.',
+  price_is: ({ priceMinor, currency }) => `The price is now ${format.money(priceMinor, currency)}.`,
+  extended_before: ({ payBy }) => `The order has been extended already, until ${format.time(payBy)}.`,
+  reported_before: ({ chargedMinor, currency }) =>
+    `this payment was reported before with ${format.money(chargedMinor, currency)}`,
   id_taken: () => 'this id is already in use',
+  early_access: ({ startsAt }) => `Others have early access until ${format.time(startsAt)}.`,
   role_may_not: () => 'Your role may not do this.',
   people_wait: ({ waiting }) =>
     `cannot be turned off while ${waiting === 1 ? 'someone is' : `${format.count(waiting)} people are`} waiting. ` +

@@ -2,9 +2,15 @@ import type { moneyEn } from './money-en.ts';
 
 export const moneyZh: typeof moneyEn = {
   orders: {
-    about: '按秒杀编号查询后可导出其订单。',
-    exportAbout: '导出的是本场秒杀的全部订单。',
-    saleId: '秒杀编号',
+    about: '查询某场秒杀后可导出其订单。',
+    ofSale: (title) => `“${title}”的订单。导出的内容与查询条件一致。`,
+    sale: '秒杀标题或编号',
+    whichSale: '有多场秒杀符合条件，请选择一场。',
+    noSale: '在已有订单的秒杀中，没有找到这个标题或编号。',
+    notAsSearched: '这笔订单存在，但不符合其他查询条件。',
+    showAnyway: '仍要查看',
+    itsEvents: '查看推送',
+    paidMeanwhile: '买家刚刚完成了支付。如果仍要取消，商城须向其退款。',
     buyerId: '买家编号',
     orderId: '订单编号',
     buyer: '买家',
@@ -27,6 +33,18 @@ export const moneyZh: typeof moneyEn = {
   statement: {
     about: '全部资金变动，按时间先后排列：收款、待退款、红包领取和红包退回。',
     none: '这段时间没有资金变动。',
+    backwards: '截止日期早于起始日期。',
+    totals: {
+      payment: '收款合计',
+      refund_due: '退款合计',
+      share: '红包领取合计',
+      envelope_refund: '红包退回合计',
+    },
+    lines: (count) => `${count} 笔`,
+    stillDue: (due, done) => `待退 ${due}，已退 ${done}`,
+    tooMany: '这段时间的记录很多，合计需要一些时间。',
+    addUp: '计算合计',
+    addingUp: '计算中…',
     from: '起始日期',
     to: '截止日期',
     subject: '订单或红包',
