@@ -8,6 +8,11 @@ export class Tokens {
     this.#sign = sign;
   }
 
+  /** The number in the last buyer's id. */
+  get signed(): number {
+    return this.#buyers;
+  }
+
   /** Signs ahead, so that a timed run does not have to. */
   prepare(count: number): void {
     while (this.#ready.length < count) this.#ready.push(this.#signNext());

@@ -3,7 +3,6 @@ import { connectDb, type Db } from './connect.ts';
 import * as ledger from './migrations/001-ledger.ts';
 import * as edges from './migrations/002-edges.ts';
 import * as eventTypes from './migrations/003-event-types.ts';
-
 import * as audiences from './migrations/004-audiences.ts';
 
 const migrations: Record<string, Knex.Migration> = {

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { encodeTicket } from '../engine/gate/records.ts';
 import { bodyOf, expectRefusal, orderOf, times } from './support/answers.ts';
+import { drawNow } from './support/entrants.ts';
 import { eventually } from './support/eventually.ts';
 import { dropRow, fallDue, gateKey, settleCrowd, skipTo, ticketFor, wipeGate } from './support/ledger.ts';
 import { inSeconds } from './support/stack.ts';
@@ -83,6 +84,29 @@ describe('the audit', () => {
       await sale({ id: 'other-size', groupId: 'shoe' });
       return sale({ groupId: 'shoe' });
     }
+    async function membersSale() {
+      await bodyOf(stack.admin.put('/api/admin/audiences/crowd', { title: 'Crowd' }));
+      const userIds = ['crowd-0', 'crowd-1', 'crowd-2'];
+      await bodyOf(stack.admin.post('/api/admin/audiences/crowd/members', { userIds }));
+      const dropId = await sale({ audience: 'crowd' });
+      // Claims from just after a change are not judged.
+      await stack.db('changes').whereIn('subject', [dropId, 'audience:crowd']).decrement('at', 60_000);
+      return dropId;
+    }
+    async function saleBesideBlock() {
+      await bodyOf(stack.admin.put('/api/admin/blocks/scalper'));
+      await stack.db('blocks').decrement('blocked_at', 60_000);
+      return sale({ payWithinSeconds: 600 });
+    }
+    async function raffleSize() {
+      await sale({ mode: 'raffle', groupId: 'boot' });
+      return sale({ mode: 'raffle', groupId: 'boot' });
+    }
+    async function drawnQueue() {
+      const dropId = await sale({ mode: 'queue', stock: 1, startsAt: inSeconds(600) });
+      await drawNow(stack, { id: dropId.split(':')[1], mode: 'queue' });
+      return dropId;
+    }
     async function campaignEnvelope() {
       await stack.createCampaign({ id: 'gala', budgetMinor: 1000 });
       return `envelope:${(await stack.createEnvelope({ campaignId: 'gala', startsAt: inSeconds(3600) })).id}`;
@@ -155,6 +179,26 @@ describe('the audit', () => {
         (id) => drop(id).update({ stock: 1, remaining: 1 }),
       ],
       'a rigged draw': ['draw', drawnRaffle, (id) => claims(id).where('position', 1).update({ position: 4 })],
+      'a queue that served out of turn': [
+        'line',
+        drawnQueue,
+        (id) => claims(id).update({ status: stack.db.raw(`IF(position = 3, 'confirmed', 'waiting')`) }),
+      ],
+      'an order for someone outside the audience': [
+        'audience',
+        membersSale,
+        (id) => claims(id).limit(1).update({ user_id: 'outsider' }),
+      ],
+      'an unpaid order of a blocked buyer': [
+        'block',
+        saleBesideBlock,
+        (id) => claims(id).limit(1).update({ user_id: 'scalper' }),
+      ],
+      'an entry for two sizes': [
+        'group',
+        raffleSize,
+        (id) => claims(id).limit(1).update({ status: 'entered' }),
+      ],
       'a buyer with two sizes': ['group', size, (id) => claims(id).limit(1).update({ status: 'confirmed' })],
       'a campaign over its budget': [
         'group',

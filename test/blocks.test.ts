@@ -30,7 +30,7 @@ describe('a block', () => {
 
     expect(await block(scalper.userId, { reason: 'Resells' })).to.include({
       reason: 'Resells',
-      operator: 'admin',
+      operator: 'admin-token',
     });
     expect(await statusOf(order)).to.equal('cancelled');
     expect(await resultOf(next, held)).to.include({ status: 'ordered' });
@@ -100,7 +100,7 @@ describe('a block', () => {
           user_id: 'half-done',
           version,
           blocked_at: Date.now(),
-          operator: 'admin',
+          operator: 'admin-token',
           cancel_orders: 0,
           sweep_at: 0,
         };

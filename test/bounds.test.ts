@@ -73,7 +73,7 @@ describe('heavy work', () => {
     const ids = Array.from({ length: 20_000 }, () => newId(0)).sort();
     let ranked;
     let turns = 0;
-    void rank('seed', ids).then((result) => (ranked = result));
+    void rank('seed', { ids, chances: new Map() }).then((result) => (ranked = result.ranked));
     for (; !ranked; turns++) await nextTurn();
     expect(turns).to.be.above(100);
     expect(ranked).to.deep.equal(rankAsDocumented('seed', ids));

@@ -106,6 +106,25 @@ describe('/openapi.json', () => {
     for (const path of ['entry', 'result']) await buyer('get', `/api/sales/raffle/${path}`);
   });
 
+  it('matches the answers about audiences, entries and blocks', async () => {
+    await admin('put', 'audiences/gold', { title: 'Gold' });
+    await admin('post', 'audiences/gold/members', { userIds: ['buyer-2'] });
+    const { codes } = await admin('post', 'audiences/gold/codes', { count: 1 });
+    await buyer('post', '/api/codes', { code: codes[0] });
+    for (const path of ['', '/gold', '/gold/members']) await admin('get', `audiences${path}`);
+    for (const path of ['/members/buyer-2', '/codes', '']) await admin('delete', `audiences/gold${path}`);
+
+    await admin('put', 'sales/queue', saleInput({ mode: 'queue', startsAt: inSeconds(600) }));
+    await claim('/api/sales/queue');
+    for (const path of ['entries', 'entries.csv']) await admin('get', `sales/queue/${path}`);
+    await buyer('delete', '/api/sales/queue/entry');
+    await admin('delete', 'sales/queue/entries/buyer-1');
+
+    await admin('put', 'blocks/buyer-2', { reason: 'Resells' });
+    for (const path of ['', '/buyer-2']) await admin('get', `blocks${path}`);
+    await admin('delete', 'blocks/buyer-2');
+  });
+
   it('matches the answers about envelopes and campaigns', async () => {
     const offer = { amountMinor: 500, currency: 'CNY', shares: 2 };
     const { id } = await buyer('post', '/api/envelopes', offer, { 'idempotency-key': 'key-1' });

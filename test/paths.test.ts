@@ -29,6 +29,7 @@ describe('paths and results', () => {
       expect(order).to.deep.equal({
         saleId: sale.id,
         userId: 'buyer-1',
+        source: 'buy',
         quantity: 1,
         amountMinor: 1990,
         currency: 'CNY',

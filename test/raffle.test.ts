@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { expect } from 'chai';
 
 import { advanceDrops } from '../worker/advance-drops.ts';
-import { DrawRaffles } from '../worker/draw-raffles.ts';
+import { RunDraws } from '../worker/run-draws.ts';
 import { allOf, bodyOf, expectRefusal, tally, times, untilShown } from './support/answers.ts';
 import { eventually } from './support/eventually.ts';
 import { buyersOf, byRank, drawOf, resultOf, untilDrawn } from './support/entrants.ts';
@@ -117,7 +117,7 @@ describe('a raffle', () => {
         });
         const stopping = new AbortController();
         engine.db.on('query', ({ sql }) => /for update/i.test(sql) && stopping.abort());
-        const loop = new DrawRaffles(engine, stopping.signal);
+        const loop = new RunDraws(engine, stopping.signal);
         await loop.runOnce();
         await loop.finished();
       });

@@ -29,7 +29,7 @@ describe('refusals', () => {
       { field: 'priceMinor', code: 'too_small', params: { minimum: 0, currency: 'CNY' } },
       { field: 'stock', code: 'required', params: {} },
       { field: 'maxPerBuyer', code: 'wrong_type', params: { expected: 'number' } },
-      { field: 'mode', code: 'not_one_of', params: { values: ['first_come', 'raffle'] } },
+      { field: 'mode', code: 'not_one_of', params: { values: ['first_come', 'raffle', 'queue'] } },
       { field: 'colour', code: 'unknown_field', params: {} },
     ]);
   });

@@ -37,6 +37,8 @@ describe('the admission policy', () => {
       maxAttempts: 3,
       calledOff: null,
       priceMinor: 990,
+      audience: null,
+      earlyAccess: [],
       ...terms,
     },
     ...fields,
@@ -54,8 +56,18 @@ describe('the admission policy', () => {
   it('lets a buyer through of whom nothing is known', () => expect(refusedAt()).to.eql({}));
 
   it('holds the rules about a buyer at every step', () => {
-    expect(refusedAt({ facts: { isMember: false } })).to.eql(everywhere('not_enrolled'));
+    const outsider = { sale: { groupId: 'envelope:gala' }, facts: { isEnrolled: false } };
+    expect(refusedAt(outsider)).to.eql(everywhere('not_enrolled'));
+    expect(refusedAt({ facts: { isBlocked: true } })).to.eql(everywhere('blocked'));
     expect(refusedAt({ facts: { roomInGroup: 0 } })).to.eql(everywhere('limit_reached'));
+  });
+
+  it('keeps a sale for its audience, but for a buyer who has a path or has paid', () => {
+    const sale = { terms: { audience: 'gold' } };
+    const { buy: _path, revive: _paid, ...others } = everywhere('not_eligible');
+    expect(refusedAt({ sale })).to.eql(others);
+    expect(refusedAt({ sale, facts: { audiences: ['gold'] } })).to.eql({});
+    expect(refusedAt({ sale, buyer: { audiences: ['gold'] } })).to.eql({});
   });
 
   it('counts attempts against anyone but a buyer who has paid', () => {

@@ -154,7 +154,7 @@ describe('the delivery of webhooks', () => {
 
   it('has a migration that goes on after a kill, and lets writers past while a backup holds it up', async () => {
     const forget = () => stack.db('knex_migrations').where('name', '003-event-types').delete();
-    await stack.db.raw('ALTER TABLE events DROP INDEX by_type');
+    await stack.db.raw('ALTER TABLE events DROP INDEX by_type, DROP INDEX by_order');
     await forget();
     const { migrating } = await stack.db.transaction(async (backup) => {
       await backup('events').count();

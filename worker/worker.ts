@@ -13,7 +13,7 @@ import { Publisher } from '../engine/queue/publisher.ts';
 import { advanceDrops } from './advance-drops.ts';
 import { CompareVersions } from './compare-versions.ts';
 import { DeliverEvents } from './deliver-events.ts';
-import { DrawRaffles } from './draw-raffles.ts';
+import { RunDraws } from './run-draws.ts';
 import { expireOrders } from './expire-orders.ts';
 import { keepRunning, type Loop } from './loop.ts';
 import { prune } from './prune.ts';
@@ -53,7 +53,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
   const deliver = url && url !== OFF && secret ? new DeliverEvents(engine, url, settings) : undefined;
   const settler = new Settler(engine);
   const settle = new SettleTickets(engine, consumer, settler, stopping.signal);
-  const draw = new DrawRaffles(engine, stopping.signal);
+  const draw = new RunDraws(engine, stopping.signal);
   const republish = new RepublishTickets(engine, publisher, consumer);
   const progress = queueProgress(engine, publisher, consumer);
   const reopen = new ReopenGates(engine, progress);

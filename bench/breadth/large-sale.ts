@@ -21,7 +21,7 @@ function download(trial: Trial, name: string, path: string, rows: number): Promi
     }
     assert.equal(lines, rows + 1, `${path} has ${lines} lines for ${rows} rows`);
   }
-  return trial.time(name, rows, countLines, { serverMb: 300 });
+  return trial.time(name, rows, countLines, { megabytes: 300 });
 }
 
 /** Takes the sale's keys out of Redis, and times how long one of its buyers then goes without their order. */

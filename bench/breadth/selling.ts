@@ -5,10 +5,16 @@ import type { Shop } from './shop.ts';
 import type { Trial } from './trial.ts';
 
 /** A few seconds of buying, the same in every shape so that their rates compare. */
-const BUYERS = 40_000;
+export const BUYERS = 40_000;
 
 /** Verified against the ledger, unlike `Trial.buy`, which only fills a sale. */
-async function sell(trial: Trial, name: string, drops: Drops, size: number, quantity = 1): Promise<void> {
+export async function sell(
+  trial: Trial,
+  name: string,
+  drops: Drops,
+  size: number,
+  quantity = 1,
+): Promise<void> {
   await trial.record(name, async () => {
     const [round] = await timeClaims(trial.side, drops, trial.planFor(size), { follow: 'wait', quantity });
     return round;

@@ -2,11 +2,14 @@ import type { Environment } from '../../core/settings.ts';
 import { sell } from '../loads.ts';
 import { mysqlUrl, type Rig } from '../rig.ts';
 import { startSide } from '../side.ts';
+import { audience } from './audience.ts';
 import { catalogue, commands } from './commands.ts';
+import { fairness } from './fairness.ts';
 import { history } from './history.ts';
 import { million, removal } from './large-sale.ts';
 import { raffle, waitlist } from './lines.ts';
 import { expiry, payments } from './paying.ts';
+import { queue } from './queue.ts';
 import { jwks, manySales, plain, webhooks } from './selling.ts';
 import { type Shop, startShop } from './shop.ts';
 import { streams } from './streams.ts';
@@ -27,6 +30,9 @@ export const shapes = {
   expiry: { about: '100,000 orders that fall due together', run: expiry },
   raffle: { about: 'a raffle with 100,000 entries', run: raffle },
   waitlist: { about: 'a waiting list of 100,000', run: waitlist },
+  audience: { about: 'a sale for a million members, beside 100,000 blocks', run: audience },
+  fairness: { about: 'buyers on a fast and a slow line, first come and in a queue', run: fairness },
+  queue: { about: 'a queue of a million for 100,000 units; takes minutes, and needs nginx', run: queue },
   streams: { about: '10,000 streams on one server', run: streams },
   commands: { about: 'how long commands take with little to do', run: commands },
   catalogue: { about: '10,000 sales from one file', run: catalogue },

@@ -36,9 +36,9 @@ export async function streams(trial: Trial): Promise<void> {
   }
 
   try {
-    await trial.time('open them', size, openAll, { serverMb: 400 });
+    await trial.time('open them', size, openAll, { megabytes: 400 });
     await trial.buy('buy while they listen', drops, trial.many(20_000));
-    await trial.time('tell all of a change', size, tellAll, { serverMb: 400 });
+    await trial.time('tell all of a change', size, tellAll, { megabytes: 400 });
   } finally {
     for (const socket of sockets) socket.destroy();
   }

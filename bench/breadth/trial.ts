@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import type { Knex } from 'knex';
-import type { Journey } from '../../scripts/load/crowd.ts';
+import { Crowd, type Journey } from '../../scripts/load/crowd.ts';
 import { request } from '../../scripts/load/journey.ts';
 import type { Call, Visit } from '../../scripts/load/visit.ts';
 import type { Drops } from '../drops.ts';
@@ -13,10 +13,11 @@ import { type RedisCall, resetSlowlog, slowestCall } from './slowlog.ts';
 type Timing = Pick<Round, 'count' | 'seconds' | 'latency' | 'usage'>;
 export type Step = Timing & { name: string; slowestRedisCall: RedisCall | null; verdicts: Verdict[] };
 
-/** The least rate, and the most time and memory, that a step may take. */
-type Targets = { perSecond?: number; seconds?: number; serverMb?: number };
+/** The least rate, and the most time and memory, that a step may take. With `since`, its time counts from that moment. */
+type Targets = { perSecond?: number; seconds?: number; p99Ms?: number; megabytes?: number; since?: number };
 
 const LONGEST_REDIS_CALL_MS = 20;
+const BUYERS_PER_PART = 100_000;
 
 /** Runs the steps of one shape on the product, and keeps their figures. */
 export class Trial {
@@ -46,23 +47,25 @@ export class Trial {
     await resetSlowlog(redis);
     const { count, seconds, latency, usage } = await take();
     const slowestRedisCall = await slowestCall(redis);
-    const { perSecond: rate, seconds: time, serverMb } = targets;
+    const { perSecond: rate, seconds: time, p99Ms, megabytes } = targets;
+    const peakMb = Math.max(usage.server?.peakMb ?? 0, usage.worker?.peakMb ?? 0);
     const verdicts = [
       ...(rate ? judge(`${name}, per second`, count / seconds, { atLeast: rate }) : []),
       ...(time ? judge(`${name}, seconds`, seconds, { atMost: time }) : []),
-      ...(serverMb ? judge(`${name}, server's MB`, usage.server?.peakMb, { atMost: serverMb }) : []),
+      ...(p99Ms ? judge(`${name}, p99 in ms`, latency?.p99Ms, { atMost: p99Ms }) : []),
+      ...(megabytes ? judge(`${name}, MB in server or worker`, peakMb, { atMost: megabytes }) : []),
       ...judge(`${name}, ms in one Redis call`, slowestRedisCall?.ms, {
         atMost: LONGEST_REDIS_CALL_MS,
       }).filter(({ met }) => !met),
     ];
     this.steps.push({ name, count, seconds, latency, usage, slowestRedisCall, verdicts });
-    console.error(`${name}: ${seconds.toFixed(2)} s`);
+    if (seconds > 0) console.error(`${name}: ${seconds.toFixed(2)} s`);
   }
 
   time(name: string, count: number, work: () => Promise<unknown>, targets?: Targets): Promise<void> {
     const take = async (): Promise<Timing> => {
       const readUsage = meterUsage(this.side.pids());
-      const startedAt = performance.now();
+      const startedAt = targets?.since ? targets.since - performance.timeOrigin : performance.now();
       await work();
       return { count, seconds: (performance.now() - startedAt) / 1000, latency: null, usage: readUsage() };
     };
@@ -93,6 +96,22 @@ export class Trial {
     const manner: Manner = { follow: 'wait' };
     this.side.rig.tokens.prepare(Math.min(size, 200_000));
     return this.crowd(name, this.planFor(size), buyersOf(this.side, drops, manner), outcome);
+  }
+
+  /** One figure for a crowd that is too large to hold at once. Signing each part's tokens is not timed. */
+  buyInParts(name: string, drops: Drops, size: number, outcome: string): Promise<void> {
+    return this.record(name, async () => {
+      const readUsage = meterUsage(this.side.pids());
+      let seconds = 0;
+      for (let left = size; left > 0; left -= BUYERS_PER_PART) {
+        const plan = this.planFor(Math.min(left, BUYERS_PER_PART));
+        this.side.rig.tokens.prepare(plan.size);
+        const run = await new Crowd(this.side.url, plan).run(buyersOf(this.side, drops, { follow: 'wait' }));
+        assert.deepEqual(run.outcomes, { [outcome]: plan.size });
+        seconds += run.seconds;
+      }
+      return { count: size, seconds, latency: null, usage: readUsage() };
+    });
   }
 
   async repeat(

@@ -130,7 +130,8 @@ export class Shop {
   /** For a transaction. In a rush most can do without a trip of their own. */
   async recent(trx: Db): Promise<ShopState> {
     const last = this.#last;
-    if (!last || performance.now() - last.askedAt > RECENT_MS) return this.read(trx);
+    // Before the first server has been heard of, its settings may come at any moment.
+    if (!last?.row.servedAt || performance.now() - last.askedAt > RECENT_MS) return this.read(trx);
     return this.#stateOf({
       ...last.row,
       now: last.row.now + Math.floor(performance.now() - last.answeredAt),
@@ -146,12 +147,16 @@ export class Shop {
    * MySQL lets it. A server also shows by it that it can take notices, and starts the grace after an outage.
    */
   async beat(role: 'server' | 'worker'): Promise<void> {
+    if (!this.#hasDeclared) await this.#declare();
     if (role === 'server') await saveHeartbeat(this.#db, SILENCE_MS, GRACE_MS);
     const { sendsEvents } = await this.#readRow(this.#db);
     // A restore can take a declaration away, which leaves the row as if there had never been one.
-    const isDue = !this.#hasDeclared || (sendsEvents === null && this.#own.sendsEvents !== undefined);
-    if (isDue && Object.keys(this.#own).length > 0) await saveShopLinks(this.#db, this.#own);
+    if (sendsEvents === null && this.#own.sendsEvents !== undefined) await this.#declare();
     if (role === 'worker' && sendsEvents === null) await saveNoWebhook(this.#db);
+  }
+
+  async #declare(): Promise<void> {
+    if (Object.keys(this.#own).length > 0) await saveShopLinks(this.#db, this.#own);
     this.#hasDeclared = true;
   }
 

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { freePort } from '../../scripts/services/ports.ts';
 import { bundle } from '../../web/bundle.ts';
-import { startNginx } from '../production/nginx.ts';
+import { startNginx } from '../../bench/nginx.ts';
 import { newCertificate } from '../support/certificate.ts';
 import { useFolders } from '../support/command.ts';
 import { startStackWithShop } from '../support/shop.ts';

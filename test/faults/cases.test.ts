@@ -2,12 +2,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import { newId } from '../../core/ids.ts';
+import { CLAIMS_PER_STEP } from '../../engine/lines/line.ts';
 import { parkedQueueOf, queueOf } from '../../engine/queue/link.ts';
 import { encodeMessage } from '../../engine/queue/messages.ts';
+import { rank } from '../support/draw.ts';
+import { untilDrawn } from '../support/entrants.ts';
 import { eventually } from '../support/eventually.ts';
+import { settleCrowd, skipTo } from '../support/ledger.ts';
+import { inSeconds } from '../support/stack.ts';
 import { useRig } from './exact.ts';
 import { freeze, kill, raiseMemoryAlarm } from './faults.ts';
-import { openLedger } from './ledger.ts';
+import { isOrder, openLedger } from './ledger.ts';
 
 /** AMQP's class and method numbers of Basic.Ack. */
 const ACK = Buffer.from([0, 60, 0, 80]);
@@ -113,6 +118,42 @@ describe('a fault at one exact step', () => {
     await kill([other]);
     await expectOrder('buyer-2', await ticketOf('buyer-2'));
     expect(await rows()).to.have.length(2);
+  });
+
+  it('keeps the order of a shuffle that loses its worker and its gate halfway', async () => {
+    const entrants = 2 * CLAIMS_PER_STEP + 100;
+    await openSale({ mode: 'queue', startsAt: inSeconds(600) });
+    const dropId = `sale:${scene.sale}`;
+    const tickets = await settleCrowd(rig, dropId, entrants);
+
+    const [doomed, other] = rig.workers;
+    await kill([other]);
+    let steps = 0;
+    const isHalfway = new Promise((resolve) => {
+      // Each step begins by reading its entries by id.
+      rig.links.worker.mysql.tap = (bytes) =>
+        /from claims force index \(primary\)/i.test(bytes) && ++steps === 2 && resolve(freeze([doomed]));
+    });
+    await skipTo(rig, dropId, 'startsAt');
+    await isHalfway;
+    await kill([doomed]);
+    const ranked = (await rows()).filter(({ position }) => position > 0);
+    expect(ranked.length, 'ranked when the worker died').to.be.within(1, entrants - 1);
+    await rig.redis('FLUSHALL');
+    await rig.mend();
+
+    const { seed, entries } = await untilDrawn({ client: () => scene.buyer('reader') }, { id: scene.sale });
+    expect(entries).to.eql(
+      rank(
+        seed,
+        tickets.map(({ id }) => id),
+      ),
+    );
+    const orders = (await rows()).filter(isOrder);
+    expect(orders.map(({ id }) => id)).to.have.members(entries.slice(0, 10));
+    await eventually(async () =>
+      expect((await scene.buyer('late').buy(scene.sale)).body).to.include({ number: entrants + 1 }),
+    );
   });
 
   it('answers 202 during a memory alarm, and makes the orders when it clears', async () => {

@@ -1,5 +1,7 @@
+import { audiences, blocks, codes } from './checks/admission.ts';
 import { origins, outcomes, promptness, refusals } from './checks/answers.ts';
-import { draw, envelopes, lines, onePerBuyer, payments, stock } from './checks/books.ts';
+import { envelopes, lines, onePerBuyer, payments, stock } from './checks/books.ts';
+import { ranks, shuffle, winners } from './checks/draws.ts';
 import { undelivered, unfounded } from './checks/events.ts';
 
 const SETTLE_WITHIN_MS = 10_000;
@@ -19,7 +21,8 @@ function* audit({ audits }) {
 
 const checks = [
   [stock, freeUnits, onePerBuyer, outcomes, origins, refusals],
-  [payments, envelopes, lines, draw, undelivered, unfounded],
+  [payments, envelopes, lines, undelivered, unfounded],
+  [ranks, winners, shuffle, audiences, codes, blocks],
   [promptness, recovery, audit],
 ].flat();
 

@@ -66,6 +66,31 @@ describe('the checker', () => {
         },
       ],
       ['draw', 'a winner turned away', (round) => (winnerIn(round, 'raffle').status = 'rejected')],
+      ['draw', 'a shuffle by another seed', (round) => (round.draws.queue.seed = round.draws.raffle.seed)],
+      [
+        'draw',
+        'an early entrant who is not in the shuffle',
+        (round) => {
+          const { dropId } = rowsIn(round, 'queue')[0];
+          const early = { dropId, userId: 'buyer-0', startedAt: 0, endedAt: 1 };
+          round.calls.push({ ...early, kind: 'buy', status: 202, answer: { status: 'queued' } });
+        },
+      ],
+      ['audience', 'an outsider with an order', (round) => (round.audience.members = [])],
+      [
+        'audience',
+        'a code that let two in',
+        ({ calls }) =>
+          calls.push({
+            ...calls.find(({ kind, status }) => kind === 'redeem' && status === 200),
+            userId: 'buyer-0',
+          }),
+      ],
+      [
+        'block',
+        'a blocked buyer with an order',
+        (round) => round.calls.push({ kind: 'block', userId: winnerIn(round, 'plenty').userId }),
+      ],
       ['undelivered', 'no events', (round) => (round.events = [])],
       [
         'doubled',

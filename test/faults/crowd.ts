@@ -1,45 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { tokenSigner } from '../../scripts/token.ts';
-import { inSeconds, saleInput } from '../support/stack.ts';
-import { buyAndPay, buyOrWait, claim, justClaim, raceForSizes, resultOf, solve } from './journeys.ts';
+import { saleInput } from '../support/stack.ts';
+import { features } from './features.ts';
+import { claim, resultOf, solve } from './journeys.ts';
 import { randomFor } from './random.ts';
 import { Visitor } from './visitor.ts';
 
-/** Short, so that orders expire in the middle of a fault. */
-const PAY_WITHIN_SECONDS = 2;
-
-/** Each feature's drops, what its buyers do, and how many come before, with and during a fault. */
-function features(random, closesInSeconds, faults) {
-  const endsAt = inSeconds(closesInSeconds);
-  const sale = (name, fields) => ({
-    kind: 'sale',
-    name,
-    terms: saleInput({ payWithinSeconds: null, ...fields }),
-  });
-  const paid = { payWithinSeconds: PAY_WITHIN_SECONDS };
-  const envelope = {
-    senderId: 'sender-1',
-    amountMinor: random.between(100, 100_000),
-    currency: 'CNY',
-    shares: random.between(12, 32) * faults,
-    split: random.pick(['random', 'equal']),
-    endsAt,
-  };
-  const groupId = `shoe-${crypto.randomUUID()}`;
-  const raffle = { stock: 5, mode: 'raffle', waitlist: random.oneIn(2), endsAt };
-  return [
-    [
-      buyAndPay,
-      [10, 24, 10],
-      sale('sale', { ...paid, stock: random.between(20, 45) * faults, maxPerBuyer: 2 }),
-    ],
-    [justClaim, [5, 15, 8], { kind: 'envelope', name: 'envelope', terms: envelope }],
-    [buyOrWait, [8, 6, 3], sale('waitlist', { ...paid, stock: 6, waitlist: true })],
-    [justClaim, [4, 8, 4], sale('raffle', raffle)],
-    [raceForSizes, [2, 7, 3], sale('small', { stock: 4, groupId }), sale('large', { stock: 6, groupId })],
-    [justClaim, [2, 4, 6], sale('plenty', { stock: 20 * faults })],
-  ];
-}
+/** Fewer than the buyers who come with one, so that they race for them. */
+const CODES = 2;
 
 /**
  * The buyers of one round, and all that they were told. It needs no more of a deployment than
@@ -50,6 +18,8 @@ export class Crowd {
   drops = [];
   /** Buyers who have come and still lack a final answer. */
   unanswered = new Set();
+  /** The round's audience, its one-use codes, and those who have been let in by any means. */
+  audience = { id: `members-${crypto.randomUUID()}`, codes: [], members: [] };
   isLeaving = false;
   #stopping = new AbortController();
   #waves = { before: [] };
@@ -103,20 +73,33 @@ export class Crowd {
     }
   }
 
+  async #createAudience() {
+    const create = (method, path, body) =>
+      this.#operator.ask({ kind: 'create' }, method, `/api/admin/audiences/${this.audience.id}${path}`, {
+        body,
+      });
+    await create('PUT', '', { title: 'Members' });
+    this.audience.codes = (await create('POST', '/codes', { count: CODES })).codes;
+  }
+
   /** Creates the drops. The envelope and the raffle close by themselves; the sales stay open. */
   async open(closesInSeconds) {
-    const opening = features(randomFor(`${this.seed} drops`), closesInSeconds, this.#faults).map(
-      async (feature) => {
-        const [journey, [before, rush, during], ...wanted] = feature;
-        const drops = await Promise.all(wanted.map((drop) => this.#create(drop)));
-        for (const [wave, arrivals] of Object.entries(this.#waves)) {
-          for (let count = 1; count <= { before, rush, during }[wave.replace(/\d/, '')]; count++) {
-            const buyer = this.#buyer(`${drops[0].name}-${wave}-${count}`);
-            arrivals.push({ buyer, journey: () => journey(this, buyer, drops) });
-          }
+    await this.#createAudience();
+    const opening = features(
+      randomFor(`${this.seed} drops`),
+      closesInSeconds,
+      this.#faults,
+      this.audience.id,
+    ).map(async (feature) => {
+      const [journey, [before, rush, during], ...wanted] = feature;
+      const drops = await Promise.all(wanted.map((drop) => this.#create(drop)));
+      for (const [wave, arrivals] of Object.entries(this.#waves)) {
+        for (let count = 1; count <= { before, rush, during }[wave.replace(/\d/, '')]; count++) {
+          const buyer = this.#buyer(`${drops[0].name}-${wave}-${count}`);
+          arrivals.push({ buyer, journey: () => journey(this, buyer, drops) });
         }
-      },
-    );
+      }
+    });
     await Promise.all(opening);
   }
 

@@ -28,13 +28,15 @@ export async function claim(buyer, drop, { quantity = 1, altcha } = {}) {
   }
 }
 
+/** A call that the shop makes about this buyer. */
+const shopAsks = (crowd, buyer, about, method, path, body) =>
+  buyer.ask(about, method, `/api/admin/${path}`, { body, token: crowd.site.env.SECKILL_ADMIN_TOKEN });
+
 /** The shop's notice that the buyer has paid. */
 function pay(crowd, buyer, drop, order, reference = `payment-${order.id}`) {
   const about = { kind: 'pay', dropId: drop.id, orderId: order.id, reference };
-  return buyer.ask(about, 'POST', `/api/admin/orders/${order.id}/pay`, {
-    body: { reference, amountMinor: order.amountMinor },
-    token: crowd.site.env.SECKILL_ADMIN_TOKEN,
-  });
+  const notice = { reference, amountMinor: order.amountMinor };
+  return shopAsks(crowd, buyer, about, 'POST', `orders/${order.id}/pay`, notice);
 }
 
 const checkouts = {
@@ -98,6 +100,52 @@ export async function buyOrWait(crowd, buyer, [sale]) {
   if (result.status === 'ordered') await checkOut(crowd, buyer, sale, result);
   else if (buyer.random.oneIn(5)) await line('leave', 'DELETE');
   else crowd.linger(waitInLine(crowd, buyer, sale));
+}
+
+export async function queueUp(crowd, buyer, [queue]) {
+  const result = await claim(buyer, queue);
+  const leave = () => buyer.ask({ kind: 'leave', dropId: queue.id }, 'DELETE', `${queue.path}/entry`);
+  if (result.status === 'ordered') await checkOut(crowd, buyer, queue, result);
+  // During the shuffle that is refused, and the buyer stays.
+  else if (!buyer.random.oneIn(6) || (await leave()).code) crowd.linger(waitInLine(crowd, buyer, queue));
+}
+
+/** Each tells whether the buyer is in the audience afterwards. */
+const proofs = {
+  none: () => false,
+  token(crowd, buyer) {
+    buyer.vouchFor(crowd.audience.id);
+    return true;
+  },
+  async list(crowd, buyer, dropId) {
+    const path = `audiences/${crowd.audience.id}/members`;
+    await shopAsks(crowd, buyer, { kind: 'list', dropId }, 'POST', path, { userIds: [buyer.userId] });
+    return true;
+  },
+  async code(crowd, buyer, dropId) {
+    const code = buyer.random.pick(crowd.audience.codes);
+    return !(await buyer.ask({ kind: 'redeem', dropId, code }, 'POST', '/api/codes', { body: { code } }))
+      .code;
+  },
+};
+
+export async function proveMembership(crowd, buyer, [sale]) {
+  const prove = buyer.random.pick(Object.values(proofs));
+  if (await prove(crowd, buyer, sale.id)) crowd.audience.members.push(buyer.userId);
+  await claim(buyer, sale);
+}
+
+/** A scalper is blocked while they claim or wait, and tries again. */
+export async function scalpOrWait(crowd, buyer, [sale]) {
+  if (buyer.random.oneIn(2)) return buyOrWait(crowd, buyer, [sale]);
+  async function scalp() {
+    if ((await claim(buyer, sale)).status !== 'ordered')
+      await buyer.ask({ kind: 'join', dropId: sale.id }, 'POST', `${sale.path}/waitlist`);
+  }
+  const block = () =>
+    shopAsks(crowd, buyer, { kind: 'block', dropId: sale.id }, 'PUT', `blocks/${buyer.userId}`, {});
+  await Promise.all([scalp(), buyer.pause(0, 400).then(block)]);
+  await scalp();
 }
 
 export const raceForSizes = (_crowd, buyer, sizes) => Promise.all(sizes.map((size) => claim(buyer, size)));

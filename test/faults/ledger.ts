@@ -1,7 +1,7 @@
 import { createConnection } from 'mysql2/promise';
 
 const CLAIM = `id, drop_id dropId, user_id userId, status, reason, quantity, amount_minor amountMinor,
-  position, pay_by payBy, paid_at paidAt, reference`;
+  position, chances, pay_by payBy, paid_at paidAt, reference`;
 const MOVEMENT = 'id, type, drop_id dropId, claim_id claimId, amount_minor amountMinor, reference';
 
 /** Reads the ledger with SQL of its own, so that a fault in the product's queries cannot hide another. */

@@ -25,7 +25,10 @@ export async function openObserver(site, crowd) {
       const state = await gate.state(id);
       if (state.version !== version || state.heldUntil) yield `the gate of ${id} is shut or behind`;
       if (state.queuedTickets + state.queuedUnits > 0) yield `${id} has pending tickets`;
-      const { endsAt } = crowd.drops.find((drop) => drop.id === id).terms;
+      const { startsAt, endsAt, mode } = crowd.drops.find((drop) => drop.id === id).terms;
+      const hasEntries = rows.claims.some(({ dropId, status }) => dropId === id && status === 'entered');
+      if (mode === 'queue' && hasEntries && Date.parse(startsAt) < now - OVERDUE_MS)
+        yield `${id} has not been shuffled`;
       if (phase !== 'closed' && Date.parse(endsAt) < now - OVERDUE_MS) yield `${id} has not been closed`;
     }
     // After an outage a sale puts its deadlines off, for the shop's retries.
@@ -56,12 +59,12 @@ export async function openObserver(site, crowd) {
     async unfinished() {
       const { drops, claims } = await read();
       if (claims.some(({ status }) => status === 'unpaid')) return 'an order is unpaid';
-      const closing = crowd.drops.filter(({ name }) => name === 'raffle' || name === 'envelope');
-      return closing.find(
-        ({ id }) =>
-          drops.some((row) => row.id === id && ['running', 'drawing'].includes(row.phase)) ||
-          claims.some(({ dropId, status }) => dropId === id && status === 'waiting'),
-      )?.id;
+      const has = (id, wanted) => claims.some(({ dropId, status }) => dropId === id && status === wanted);
+      return crowd.drops.find(({ id, name }) => {
+        const { phase, remaining } = drops.find((row) => row.id === id);
+        if (name === 'queue') return has(id, 'entered') || (remaining > 0 && has(id, 'waiting'));
+        return ['raffle', 'envelope'].includes(name) && ['running', 'drawing'].includes(phase);
+      })?.id;
     },
     close() {
       redis.disconnect();

@@ -70,17 +70,27 @@ async function gather(site, crowd, observer, fault) {
   await outlast(observer.unsettled);
   await crowd.askAgain();
 
-  const { drops, calls } = crowd;
+  const { drops, calls, audience } = crowd;
   const named = (wanted) => drops.find(({ name }) => name === wanted);
   const audits = [];
   for (const { publicId } of drops)
     audits.push(await crowd.read(`/api/admin/audit?id=${publicId}`, { wait: AUDIT_SECONDS }));
-  const raffle = await eventually(async () => {
-    const published = await crowd.read(`${named('raffle').path}/draw`);
-    return published.seed !== undefined && published;
-  });
+  const draws = {};
+  for (const name of ['raffle', 'queue'])
+    draws[name] = await eventually(async () => {
+      const published = await crowd.read(`${named(name).path}/draw`);
+      return published.seed !== undefined && published;
+    });
   const ledger = await observer.read();
-  const evidence = { drops, calls: [...calls], events: [...site.receiver.events], ledger, audits, raffle };
+  const evidence = {
+    drops,
+    calls: [...calls],
+    events: [...site.receiver.events],
+    ledger,
+    audits,
+    draws,
+    audience,
+  };
 
   const free = ledger.drops.find(({ id }) => id === named('sale').id).remaining;
   return { ...evidence, fault, settling, latecomers: { free, sold: await crowd.buyUp(free) } };

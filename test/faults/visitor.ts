@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createSigner } from 'fast-jwt';
 import { request } from 'undici';
 import { randomFor } from './random.ts';
 
@@ -22,6 +23,12 @@ export class Visitor {
     this.#token = token;
     this.#stays = server !== undefined;
     this.#server = server ?? this.random.between(0, crowd.site.serverUrls.length - 1);
+  }
+
+  /** From here on their token names the audience. */
+  vouchFor(audience) {
+    const sign = createSigner({ key: this.#crowd.site.env.SECKILL_JWT_SECRET, expiresIn: '1h' });
+    this.#token = sign({ sub: this.userId, audiences: [audience] });
   }
 
   pause(leastMs, mostMs = leastMs) {

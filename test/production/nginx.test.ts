@@ -8,7 +8,7 @@ import { clientOf } from '../support/client.ts';
 import { useFolders } from '../support/command.ts';
 import { eventually } from '../support/eventually.ts';
 import { inSeconds, saleInput, startStack } from '../support/stack.ts';
-import { startNginx } from './nginx.ts';
+import { startNginx } from '../../bench/nginx.ts';
 import { whileBuying } from './shoppers.ts';
 
 const ORIGINS = ['https://shop.example', 'https://app.example'];

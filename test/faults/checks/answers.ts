@@ -9,7 +9,11 @@ const REFUSALS = {
   pay: ['refund_due'],
   cancel: ['conflict'],
   join: ['conflict'],
+  leave: ['conflict'],
+  redeem: ['not_found', 'conflict'],
 };
+/** `admission.ts` checks that these went to the right buyers. */
+const ABOUT_THE_BUYER = ['not_eligible', 'blocked'];
 
 const holderOf = ({ dropId, userId }) => `${dropId} ${userId}`;
 const nameOf = ({ kind, userId, server }) => `${userId}'s ${kind} call to server ${server}`;
@@ -36,7 +40,7 @@ export function* refusals({ calls, drops }) {
     const drop = drops.find(({ id }) => id === call.dropId);
     const isFair = ['unavailable', 'rate_limited'].includes(code)
       ? call.retryAfter !== undefined
-      : REFUSALS[call.kind]?.includes(code) &&
+      : [...(REFUSALS[call.kind] ?? []), ...ABOUT_THE_BUYER].includes(code) &&
         drop.name !== 'plenty' &&
         (code !== 'ended' || call.endedAt >= Date.parse(drop.terms.endsAt));
     if (!isFair) yield `wrong: ${nameOf(call)} got ${call.status} ${JSON.stringify(call.answer)}`;
@@ -52,6 +56,9 @@ const isSameOrder = (order, row) =>
     order.status === row.status ||
     (order.status === 'expired' && row.status === 'paid'));
 
+/** A raffle's runners-up keep their places after they have been told that nothing is left. */
+const isRunnerUp = ({ dropId, status }) => dropId.startsWith('sale:raffle-') && status === 'waiting';
+
 function stands(answer, rows, mayLoseTickets) {
   const withId = (wanted) => rows.filter(({ id }) => id === wanted);
   // Paying and cancelling answer with the order itself.
@@ -65,8 +72,9 @@ function stands(answer, rows, mayLoseTickets) {
     case 'queued':
       return mayLoseTickets || withId(answer.ticketId).length === 1;
     case 'rejected':
-      return rows.some(({ status, reason }) => status === 'rejected' && reason === answer.reason);
+      return rows.some((row) => (isRunnerUp(row) ? 'sold_out' : row.reason) === answer.reason);
     case 'entered':
+      return rows.some(({ position, status }) => position > 0 || status === 'left');
     case 'waiting':
       return rows.some(({ position }) => position > 0);
     default:
@@ -87,7 +95,7 @@ function isTheLastWord({ status, order, share }, rows) {
   if (order) return (live ? [live] : rows).some((row) => row.id === order.id && row.status === order.status);
   if (share) return share.id === live?.id;
   if (status === 'none') return !live && (rows.length === 0 || rows.some((row) => row.status === 'left'));
-  return live ? status === live.status : status === 'rejected';
+  return status === (live && !isRunnerUp(live) ? live.status : 'rejected');
 }
 
 export function* outcomes({ calls, ledger, fault: { mayLoseTickets } }) {

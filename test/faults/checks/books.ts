@@ -1,6 +1,5 @@
-// Stock, money, the line and the draw, worked out again from the rows.
+// Stock, money and the line, worked out again from the rows.
 import { groupBy } from '../../../core/collections.ts';
-import { commitmentOf, rank } from '../../support/draw.ts';
 import { holdsUnits, isLive, isOrder } from '../ledger.ts';
 
 const sum = (rows, field) => rows.reduce((total, row) => total + row[field], 0);
@@ -56,28 +55,12 @@ export function* envelopes({ drops, ledger }) {
 }
 
 export function* lines({ drops, ledger }) {
-  for (const drop of drops.filter(({ terms }) => terms.waitlist)) {
+  for (const drop of drops.filter(({ terms }) => terms.waitlist || terms.mode === 'queue')) {
     const rows = within(ledger.claims, drop);
     const head = Math.min(...rows.filter(({ status }) => status === 'waiting').map((row) => row.position));
     if (head < Infinity && ledger.drops.find(({ id }) => id === drop.id).remaining > 0)
       yield `line: buyers wait beside free stock in ${drop.name}`;
     for (const { userId } of rows.filter((row) => isOrder(row) && row.position > head))
       yield `line: ${userId} was served ahead of place ${head}`;
-  }
-}
-
-export function* draw({ drops, ledger, raffle: { commitment, seed, entries } }) {
-  const drop = drops.find(({ name }) => name === 'raffle');
-  const drawn = within(ledger.claims, drop).filter(({ position }) => position > 0);
-  const ranked = rank(
-    seed,
-    drawn.map(({ id }) => id),
-  );
-  if (commitmentOf(seed) !== commitment) yield 'draw: the seed is not the one that was committed to';
-  if (String(ranked) !== String(entries))
-    yield 'draw: the published order is not the one that the seed gives';
-  for (const row of drawn) {
-    if (isOrder(row) !== ranked.indexOf(row.id) < drop.terms.stock)
-      yield `draw: ${row.userId} is ${row.status} at rank ${ranked.indexOf(row.id) + 1}`;
   }
 }

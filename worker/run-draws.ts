@@ -9,8 +9,8 @@ import { dropFailures, type Loop } from './loop.ts';
 const MAX_DRAWS = 8;
 
 /** Draws raffles and queues side by side, each at its own pace, so that a huge or a stuck one delays no other. */
-export class DrawRaffles implements Loop {
-  readonly name = 'draw-raffles';
+export class RunDraws implements Loop {
+  readonly name = 'run-draws';
   readonly pauseMs = 100;
   readonly #engine: Engine;
   readonly #signal: AbortSignal;
@@ -31,11 +31,11 @@ export class DrawRaffles implements Loop {
       2 * MAX_DRAWS,
     )) as SaleDrop[];
     const fresh = due.filter(({ id }) => !this.#draws.has(id)).slice(0, MAX_DRAWS - this.#draws.size);
-    const begun = fresh.map((raffle) => {
-      const draw = carryOut(this.#engine, raffle, this.#signal).finally(() => this.#draws.delete(raffle.id));
+    const begun = fresh.map((sale) => {
+      const draw = carryOut(this.#engine, sale, this.#signal).finally(() => this.#draws.delete(sale.id));
       this.#draws.set(
-        raffle.id,
-        draw.catch((err: unknown) => this.#onFailure(raffle.id, err)),
+        sale.id,
+        draw.catch((err: unknown) => this.#onFailure(sale.id, err)),
       );
       return draw.then(
         () => true,

@@ -1,14 +1,18 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Daemon } from '../../scripts/services/daemon.ts';
-import { freePort } from '../../scripts/services/ports.ts';
+import { Daemon } from '../scripts/services/daemon.ts';
+import { freePort } from '../scripts/services/ports.ts';
 
 /** Runs examples/nginx.conf with only its addresses and its folder changed, after an operator's `edit`. */
-export async function startNginx(folder, serverPorts, edit = (text) => text) {
+export async function startNginx(
+  folder: string,
+  serverPorts: number[],
+  edit = (text: string): string => text,
+): Promise<{ url: string; stop(): Promise<void> }> {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  const example = edit(readFileSync(join(import.meta.dirname, '../../examples/nginx.conf'), 'utf8'))
-    .replace(/127\.0\.0\.1:300(\d)/g, (_, index) => `127.0.0.1:${serverPorts[index]}`)
+  const example = edit(readFileSync(join(import.meta.dirname, '../examples/nginx.conf'), 'utf8'))
+    .replace(/127\.0\.0\.1:300(\d)/g, (_, index: number) => `127.0.0.1:${serverPorts[index]}`)
     .replaceAll('listen 80', `listen 127.0.0.1:${port}`)
     .replace('/var/cache', folder);
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map(
