@@ -24,7 +24,7 @@ describe("the buyer's words", () => {
     ];
     for (const code of Object.keys(refusalStatuses)) {
       for (const cause of causes) {
-        for (const subject of ['sale', 'envelope']) {
+        for (const subject of ['sale', 'envelope', 'code']) {
           const refusal = new Refusal(code, cause ? [{ field: 'someField', code: cause, params: {} }] : []);
           const what = `${code} ${cause} ${subject}`;
           expect(said('zh', refusal, subject), what).to.match(/^[^a-z]*\p{Script=Han}[^a-z]*[。！]$/iu);

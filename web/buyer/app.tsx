@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { LanguageSwitch } from '../shared/language.tsx';
 import { Link, Router, type Routes, usePath } from '../shared/router.tsx';
+import { LinkedCode } from './access/linked-code.tsx';
 import { CampaignPage } from './envelopes/campaign-page.tsx';
 import { EnvelopePage } from './envelopes/envelope-page.tsx';
 import { EnvelopesPage } from './envelopes/envelopes-page.tsx';
@@ -80,7 +81,10 @@ export function App(): VNode {
         {offeredToken ? (
           <OfferedSignIn key={offeredToken} token={offeredToken} />
         ) : (
-          <Router routes={ROUTES} fallback={<NotFound />} />
+          <>
+            <LinkedCode key={path} />
+            <Router routes={ROUTES} fallback={<NotFound />} />
+          </>
         )}
       </main>
     </>

@@ -24,6 +24,8 @@ type Source<Data, Name extends 'sale' | 'campaign'> = {
   isPrivate?: (data: Data) => boolean;
   /** Does without the stream. */
   onlyPolls?: boolean;
+  /** How often to poll instead, for data whose readers are too many for a stream each. None is opened before that is known. */
+  crowdMs?: (data: Data) => number | undefined;
 };
 
 export type Live<Data> = Resource<Data> & {
@@ -65,16 +67,22 @@ export function useLive<Data, Name extends 'sale' | 'campaign'>(source: Source<D
   }
 
   const summon = useSummons(() => resource.reload());
-  const health = useStream(
-    summon,
-    ({ name, data }) => name === source.event && hear(data as StreamEvents[Name]),
-    !source.onlyPolls,
-  );
   const resource: Resource<Data> = useResource(load, {
     key: source.key,
-    everyMs: (data) => (health === 'live' && !source.isPrivate?.(data) ? POLL_MS.rarely : POLL_MS.closely),
-    missingMs: health === 'down' ? POLL_MS.closely : MISSING_MS,
+    everyMs: (data) =>
+      source.crowdMs?.(data) ??
+      (!source.onlyPolls && stream.health === 'live' && !source.isPrivate?.(data)
+        ? POLL_MS.rarely
+        : POLL_MS.closely),
+    missingMs: source.onlyPolls || stream.health === 'down' ? POLL_MS.closely : MISSING_MS,
   });
+  const { data, refusal } = resource;
+  const mayBeCrowd = source.crowdMs && (data ? source.crowdMs(data) !== undefined : !refusal);
+  useStream(
+    summon,
+    (event) => event.name === source.event && hear(event.data as StreamEvents[Name]),
+    !source.onlyPolls && !mayBeCrowd,
+  );
 
   function correct(change: (data: Data) => Data): void {
     // No id has a space, so no event takes this one's place.

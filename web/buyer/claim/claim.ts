@@ -50,6 +50,8 @@ const stepAfter = ({ code }: Refusal, otherwise: Step): Step =>
 export class Claim {
   readonly drop: string;
   progress: Progress = { result: { status: 'none' } };
+  /** Whether any answer has come yet. */
+  isKnown = false;
   /** Whether the progress may be out of date, because a read has failed or could not be made. */
   isBehind = false;
   readonly #api: Api;
@@ -249,6 +251,7 @@ export class Claim {
     // A rejection is news only to someone who was waiting for the answer.
     const isRejection = (wasTapped || step === 'queued') && result.status === 'rejected';
     const why = refusal ?? (isRejection ? new Refusal(result.reason) : undefined);
+    this.isKnown = true;
     if (partial) this.isBehind = true;
     this.progress = {
       // What a partial answer leaves out is more likely unchanged than gone.

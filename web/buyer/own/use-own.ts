@@ -1,11 +1,10 @@
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Claim, holds } from '../claim/claim.ts';
+import { FRONT_OF_LINE } from '../queue/place.ts';
 import { usePolling } from '../resource.ts';
 import { useSite } from '../site.tsx';
 import { POLL_MS, useStream, useSummons } from '../use-stream.ts';
 
-/** A place moves up when others leave, which is no news of the buyer's own. Further back, each step matters less. */
-const FRONT_OF_LINE = 50;
 const BACK_OF_LINE_MS = 10_000;
 
 export const placeWatchMs = (position: number): number =>
@@ -46,8 +45,15 @@ export function useProgress(): void {
   useLayoutEffect(() => own.onProgress(() => setChanges((count) => count + 1)), [own]);
 }
 
-/** The signed-in buyer's claim on a drop, kept true. The first read waits for a random part of `spreadMs`. */
-export function useClaim(drop: string, { spreadMs = 0, resting = false } = {}): Claim {
+type ClaimWatch = {
+  /** The first read waits for a random part of this. */
+  spreadMs?: number;
+  /** While this holds, nothing is asked and no stream is held. */
+  rests?: (claim: Claim) => boolean;
+};
+
+/** The signed-in buyer's claim on a drop, kept true. */
+export function useClaim(drop: string, { spreadMs = 0, rests }: ClaimWatch = {}): Claim {
   const claim = useSite().own.claimOn(drop);
   useProgress();
   useLayoutEffect(() => claim.show(Math.random() * spreadMs), [claim]);
@@ -56,7 +62,7 @@ export function useClaim(drop: string, { spreadMs = 0, resting = false } = {}): 
   useOwn((by) => by !== claim && claim.refresh(), {
     atStake: holds(result) || elsewhere !== undefined,
     everyMs: claim.isBehind ? POLL_MS.closely : placeMs,
-    resting: resting && !claim.isBehind,
+    resting: rests?.(claim),
   });
   return claim;
 }

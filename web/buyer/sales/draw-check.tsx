@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
+import type { Entry } from '../../../core/api/entries.ts';
 import type { Draw, Sale } from '../../../core/api/sales.ts';
 import { Refusal } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
@@ -11,7 +12,12 @@ import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 import { type Verdict, verifyDraw } from './verify-draw.ts';
 
-type Check = Refusal | 'running' | 'not_drawn' | { verdict: Verdict; seed: string };
+const BYTES_PER_ENTRY = 24;
+/** From here on the buyer is told the size before they ask for the list. */
+const LARGE_BYTES = 500_000;
+const DOWNLOAD_MS = 5 * 60_000;
+
+type Check = Refusal | 'running' | 'not_drawn' | { verdict: Verdict; seed: string; promised: string };
 
 function Finding({ check }: { check: Exclude<Check, 'running'> }): VNode {
   const { count } = useFormat();
@@ -23,60 +29,48 @@ function Finding({ check }: { check: Exclude<Check, 'running'> }): VNode {
   return (
     <p class="notice good">
       {verdict.rank && <strong>{text.yourRank(count(verdict.rank), count(verdict.entries))} </strong>}
+      {verdict.chances && `${text.yourChances(verdict.chances)} `}
       {text.drawHolds}
     </p>
   );
 }
 
-/** Shows a raffle's commitment beforehand, and repeats its draw in the browser afterwards. */
-export function DrawCheck({
-  sale: { id: saleId, calledOff },
-  over,
-}: {
-  sale: Sale;
-  over: boolean;
-}): VNode | null {
+/** Shows a draw's commitment beforehand, and repeats it in the browser afterwards, but only when asked. */
+export function DrawCheck({ sale: { id: saleId, calledOff, drawn } }: { sale: Sale }): VNode | null {
   const { api, publicApi, buyer } = useSite();
+  const { count } = useFormat();
   const text = useText();
-  const storageKey = `commitment:${saleId}`;
-  const [commitment, setCommitment] = useState(() => recall(storageKey));
   const [check, setCheck] = useState<Check>();
-  const loadDraw = (): Promise<Draw | Refusal> => publicApi.get<Draw>(`/api/sales/${saleId}/draw`);
+  const address = `/api/sales/${saleId}/draw`;
 
-  useEffect(() => {
-    // After the draw the answer holds every entry, which only those who ask should have to download.
-    if (over) return;
-    void loadDraw().then((draw) => {
-      if (draw instanceof Refusal) return;
-      // A commitment binds the shop only if the buyer kept it from before the draw.
-      remember(storageKey, draw.commitment);
-      setCommitment(draw.commitment);
-    });
-  }, []);
-
-  // A raffle may be called off before its draw or after it, and only the proof tells which.
-  const hasDraw = useResource(
-    async () => {
-      if (!calledOff) return undefined;
-      const draw = await loadDraw();
-      return draw instanceof Refusal ? draw : draw.seed !== undefined;
-    },
-    { key: calledOff },
-  ).data;
-  if (calledOff && !hasDraw) return null;
+  const commitment = useResource(async () => {
+    const storageKey = `commitment:${saleId}`;
+    if (drawn !== null) return recall(storageKey);
+    const draw = await publicApi.get<Draw>(`${address}?entries=false`);
+    if (draw instanceof Refusal) return draw;
+    // A commitment binds the shop only if the buyer kept it from before the draw.
+    remember(storageKey, draw.commitment);
+    return draw.commitment;
+  }).data;
+  // It may be called off before its draw or after it.
+  if (calledOff && drawn === null) return null;
 
   async function runCheck(): Promise<Check> {
-    const draw = await loadDraw();
+    const draw = await publicApi.get<Draw>(address, { timeoutMs: DOWNLOAD_MS });
     if (draw instanceof Refusal) return draw;
     const { seed, entries, entriesHash } = draw;
     if (!seed || !entries || !entriesHash) return 'not_drawn';
-    const entry = buyer && (await api.get<{ ticketId: string }>(`/api/sales/${saleId}/entry`));
+    const entry = buyer && (await api.get<Entry>(`/api/sales/${saleId}/entry`));
     if (entry instanceof Refusal && entry.code !== 'not_found') return entry;
 
+    // A latecomer to a queue has no chance, and was in no draw.
+    const own = entry instanceof Refusal || !entry?.chances ? undefined : entry;
     const promised = commitment ?? draw.commitment;
-    setCommitment(promised);
-    const ticketId = entry instanceof Refusal ? undefined : entry?.ticketId;
-    return { seed, verdict: await verifyDraw({ ...draw, seed, entries, entriesHash }, promised, ticketId) };
+    return {
+      seed,
+      promised,
+      verdict: await verifyDraw({ ...draw, seed, entries, entriesHash }, promised, own),
+    };
   }
 
   async function start(): Promise<void> {
@@ -84,22 +78,28 @@ export function DrawCheck({
     setCheck(await runCheck());
   }
 
+  const checked = typeof check === 'object' && 'seed' in check ? check : undefined;
+  const fingerprint = checked?.promised ?? commitment;
+  const bytes = (drawn ?? 0) * BYTES_PER_ENTRY;
   return (
     <section class="card">
       <h2>{text.drawTitle}</h2>
       <p class="muted">{text.drawLead}</p>
-      {commitment && (
+      {fingerprint && (
         <p class="digest">
-          {text.commitment} <code>{commitment}</code>
+          {text.commitment} <code>{fingerprint}</code>
         </p>
       )}
-      {typeof check === 'object' && 'seed' in check && (
+      {checked && (
         <p class="digest">
-          {text.seed} <code>{check.seed}</code>
+          {text.seed} <code>{checked.seed}</code>
         </p>
       )}
-      {over && !isSecureContext && <p class="notice warn">{text.needsHttps}</p>}
-      {over && isSecureContext && (
+      {bytes > LARGE_BYTES && (
+        <p class="hint">{text.downloadSize(count(drawn ?? 0), count(Math.ceil(bytes / 1e6)))}</p>
+      )}
+      {drawn !== null && !isSecureContext && <p class="notice warn">{text.needsHttps}</p>}
+      {drawn !== null && isSecureContext && (
         <Action class="button" busy={check === 'running'} onClick={start}>
           {text.checkDraw}
         </Action>

@@ -1,9 +1,13 @@
 import type { VNode } from 'preact';
 import type { Result } from '../../../core/api/claims.ts';
 import type { Sale, SaleState } from '../../../core/api/sales.ts';
+import type { RefusalCode } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
 import { holds } from '../claim/claim.ts';
 import { Icon, type IconName } from '../parts/icon.tsx';
+import { placeOf } from '../queue/place.ts';
+import { QueueOutlook } from '../queue/queue-outlook.tsx';
+import type { Messages } from '../text/catalogues.ts';
 import { useText } from '../text/text.ts';
 
 type BannerProps = { tone: 'good' | 'info'; icon: IconName; title: string; detail: string };
@@ -27,7 +31,18 @@ function calledOffCase(result: Result, sale: Sale): 'kept' | 'cancelled' | 'ente
   }
   if (result.status === 'none') return 'other';
   if (sale.mode === 'raffle') return 'entered';
-  return sale.waitlist ? 'waited' : 'other';
+  return sale.waitlist || sale.mode === 'queue' ? 'waited' : 'other';
+}
+
+/** Why an entry, a place or a try came to nothing. The last is no news while there may be another. */
+function lossOf(text: Messages, reason: RefusalCode, { mode }: Sale, state: SaleState): string | undefined {
+  if (reason === 'removed') return text.refusals.removed;
+  // An entry that is dismissed as `ended` took part in no draw.
+  if (mode === 'first_come' || reason === 'ended') return state === 'ended' ? text.refusals.ended : undefined;
+  if (reason === 'limit_reached') return text.passedOver;
+  if (reason === 'not_eligible') return text.passedOverOutsider;
+  if (reason !== 'sold_out') return text.refusals[reason];
+  return mode === 'raffle' ? text.notDrawn : text.queueMissed;
 }
 
 /** A buyer's result, in words. */
@@ -59,37 +74,46 @@ export function Outcome({
       );
     }
     case 'entered': {
+      if (sale.mode === 'queue') {
+        const detail = state === 'upcoming' ? text.shuffleAt(zonedTime(sale.startsAt)) : text.shuffling;
+        return <Banner tone="info" icon="ticket" title={text.queueEntered} detail={detail} />;
+      }
       const detail = state === 'ended' ? text.drawing : text.drawAt(zonedTime(sale.endsAt));
       return <Banner tone="info" icon="ticket" title={text.entered} detail={detail} />;
     }
-    case 'waiting':
-      return (
-        <Banner
-          tone="info"
-          icon="clock"
-          title={text.position(count(result.position))}
-          detail={text.lineTerms}
-        />
-      );
-    case 'rejected':
-      // Why an earlier try failed is no news while there may be another.
-      if (state !== 'ended') return null;
-      // An entry that is dismissed as `ended` took part in no draw.
-      return (
-        <p class="notice">
-          {sale.mode === 'raffle' && result.reason !== 'ended' ? text.notDrawn : text.refusals.ended}
-        </p>
-      );
+    case 'waiting': {
+      const place = count(placeOf(result, sale));
+      const [title, detail] = {
+        first_come: [text.position(place), text.lineTerms] as const,
+        raffle: [text.runnerUp, text.runnerUpPlace(place)] as const,
+        queue: [text.queuePlace(place), text.queueKeeps] as const,
+      }[sale.mode];
+      return <Banner tone="info" icon="clock" title={title} detail={detail} />;
+    }
+    case 'rejected': {
+      const loss = lossOf(text, result.reason, sale, state);
+      return loss ? <p class="notice">{loss}</p> : null;
+    }
     default:
       return null;
   }
 }
 
+type ProspectsProps = { sale: Sale; state: SaleState; result?: Result };
+
 /** What someone without an order can still hope for. It promises no more than the unpaid units. */
-export function Prospects({ sale, state }: { sale: Sale; state: SaleState }): VNode | null {
-  const { count } = useFormat();
+export function Prospects({ sale, state, result }: ProspectsProps): VNode | null {
+  const { count, zonedTime } = useFormat();
   const text = useText();
   if (sale.calledOff) return null;
+  if (sale.mode === 'queue') {
+    if (result?.status === 'waiting')
+      return <QueueOutlook {...{ sale, state }} place={placeOf(result, sale)} />;
+    if (state === 'ended') return null;
+    if (sale.drawn !== null) return <QueueOutlook {...{ sale, state }} place={sale.waiting + 1} />;
+    if (sale.entered > 0) return <p class="hint">{text.joinedSoFar(count(sale.entered))}</p>;
+    return sale.queueOpensAt ? <p class="hint">{text.queueOpensAt(zonedTime(sale.queueOpensAt))}</p> : null;
+  }
   if (state === 'paused') return <p class="hint">{text.pausedHint}</p>;
   if (state !== 'sold_out' && !(state === 'ended' && sale.waiting > 0)) return null;
   return (

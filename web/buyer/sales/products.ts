@@ -16,6 +16,10 @@ export function stateAt(sale: Sale, now: number): SaleState {
     : stateIn({ opensAt, endsAt: Date.parse(endsAt), paused: state === 'paused', hasRoom }, now);
 }
 
+/** When a buyer may first tap. A queue takes entries before its start. */
+export const entryFrom = ({ mode, queueOpensAt, startsAt }: Sale): number =>
+  mode === 'queue' ? Date.parse(queueOpensAt ?? '') || 0 : Date.parse(startsAt);
+
 export const withEvent = (sales: Sale[], { termsTag: _tag, ...live }: StreamEvents['sale']): Sale[] =>
   sales.map((sale) => (sale.id === live.id ? { ...sale, ...live } : sale));
 

@@ -15,11 +15,15 @@ import { Icon } from '../parts/icon.tsx';
 import { useInView } from '../parts/in-view.ts';
 import { Refused } from '../parts/refused.tsx';
 import { LapseWarning, SignIn } from '../parts/sign-in.tsx';
+import { isFarBack } from '../queue/place.ts';
+import { NotifyMe, useTurnAlert } from '../queue/turn-alert.tsx';
+import { useTurn } from '../queue/use-turn.ts';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
+import { Leave } from './leave.tsx';
 import { Obstacle } from './obstacle.tsx';
 import { Outcome, Prospects } from './outcome.tsx';
-import type { Product } from './products.ts';
+import { entryFrom, fullTitleOf, type Product } from './products.ts';
 import { usePriceChange } from './use-price-change.ts';
 import { AcceptFewer, Quantity } from './wish-fields.tsx';
 
@@ -32,7 +36,9 @@ const priceIn = ({ faults }: Refusal): ShownPrice | undefined =>
 export function SignedOut({ sale, state }: { sale: Sale; state: SaleState }): VNode {
   const text = useText();
   const canBuy = state === 'open' || state === 'upcoming';
-  const toBuy = sale.mode === 'raffle' ? text.signInToEnter : text.signInToBuy;
+  const toBuy = { first_come: text.signInToBuy, raffle: text.signInToEnter, queue: text.signInToQueue }[
+    sale.mode
+  ];
   return (
     <>
       <Prospects sale={sale} state={state} />
@@ -45,23 +51,30 @@ export function SignedOut({ sale, state }: { sale: Sale; state: SaleState }): VN
 }
 
 type Props = {
+  /** With the buyer's own start. */
   sale: Sale;
   product: Product;
   state: SaleState;
   now: number;
   choose: (saleId: string) => void;
+  reload: () => unknown;
   /** The server refused the price that is shown. It usually tells the right one. */
   onRepriced: (price: ShownPrice | undefined) => void;
 };
 
 /** The signed-in buyer's part of a sale's page: the button, and whatever came of it. */
-export function Purchase({ sale, product, state, now, choose, onRepriced }: Props): VNode {
+export function Purchase({ sale, product, state, now, choose, reload, onRepriced }: Props): VNode {
   const { api } = useSite();
   const { count, money } = useFormat();
   const text = useText();
   const drop = `/api/sales/${sale.id}`;
-  const claim = useClaim(drop);
+  const isQueue = sale.mode === 'queue';
+  const claim = useClaim(drop, {
+    rests: ({ isKnown, progress }) => isQueue && (!isKnown || isFarBack(progress.result, sale)),
+  });
   const { step, result, elsewhere } = claim.progress;
+  useTurn(claim, sale, reload);
+  useTurnAlert(result, fullTitleOf(sale));
   const [chosen, setQuantity] = useState(1);
   const quantity = Math.min(chosen, sale.maxPerBuyer);
   const [acceptFewer, setAcceptFewer] = useState(true);
@@ -75,10 +88,10 @@ export function Purchase({ sale, product, state, now, choose, onRepriced }: Prop
   const obstacle = holds(result) || state === 'ended' ? undefined : claim.progress.obstacle;
   const isFree = !holds(result) && !obstacle;
   const mayClaim = isFree && (state === 'open' || state === 'upcoming');
+  const isOpen = state === 'open' || (isQueue && state === 'upcoming' && now >= entryFrom(sale));
   // Browsers offer Web Crypto to HTTPS and localhost only.
   const cannotProve = sale.challenge && !isSecureContext;
-  const needsProof =
-    sale.challenge && !cannotProve && mayClaim && Date.parse(sale.startsAt) - now < PROVE_AHEAD_MS;
+  const needsProof = sale.challenge && !cannotProve && mayClaim && entryFrom(sale) - now < PROVE_AHEAD_MS;
   const proof = useProof(drop, needsProof && !step);
   const prove = sale.challenge ? proof.take : undefined;
 
@@ -98,11 +111,18 @@ export function Purchase({ sale, product, state, now, choose, onRepriced }: Prop
       }),
     );
 
+  const withdrawFrom = (saleId: string): Promise<Refusal | undefined> =>
+    claim.change(() => api.call('DELETE', `/api/sales/${saleId}/entry`));
+  async function switchFrom(saleId: string): Promise<void> {
+    if (!(await withdrawFrom(saleId))) await buy();
+  }
+  const maySwitch = isOpen && !cannotProve && !priceChange.held && sale.mode !== 'first_come';
+
   // Units are on open sale beside a line only if all who wait hold out for more.
   const onOpenSale = state === 'open' && sale.mode === 'first_come' ? sale.remaining : 0;
   async function leave(): Promise<void> {
     if (onOpenSale > 0) setQuantity(onOpenSale);
-    await claim.change(() => api.call('DELETE', `${drop}/waitlist`));
+    await withdrawFrom(sale.id);
   }
 
   const mayJoin = sale.waitlist && isFree;
@@ -111,7 +131,7 @@ export function Purchase({ sale, product, state, now, choose, onRepriced }: Prop
   const labels = {
     ...text.states,
     upcoming: text.notYet,
-    open: sale.mode === 'raffle' ? text.enter : text.buy,
+    open: { first_come: text.buy, raffle: text.enter, queue: text.joinQueue }[sale.mode],
     ...(offersLine && { sold_out: text.joinLine }),
     ...(sale.calledOff && { ended: text.calledOff }),
   };
@@ -120,20 +140,21 @@ export function Purchase({ sale, product, state, now, choose, onRepriced }: Prop
   const isRepriced = priceNews && refusal?.code === 'price_changed';
   // Until the answer is in, the last unit may be this buyer's own.
   const isWaitingForAnswer = step !== undefined && !holds(result);
+  const awaitsTurn = result.status === 'waiting' || result.status === 'entered';
+  // The obstacle says the same.
+  const isTold = result.status === 'rejected' && result.reason === obstacle && obstacle !== 'limit_reached';
   const panel = useInView<HTMLDivElement>(refusal?.code ?? (holds(result) && result.status));
   return (
     <>
-      {(mayClaim || offersLine) && sale.maxPerBuyer > 1 && (
+      {(mayClaim || offersLine || (maySwitch && elsewhere?.status === 'entered')) && sale.maxPerBuyer > 1 && (
         <Quantity value={quantity} max={sale.maxPerBuyer} set={setQuantity} />
       )}
       {offersLine && quantity > 1 && <AcceptFewer value={acceptFewer} set={setAcceptFewer} />}
-      {((isFree && !isWaitingForAnswer) || result.status === 'waiting') && (
-        <Prospects sale={sale} state={state} />
-      )}
+      {((isFree && !isWaitingForAnswer) || awaitsTurn) && <Prospects {...{ sale, state, result }} />}
       <div class="purchase" ref={panel}>
         {product.choices.length > 1 && isFree && (
           <p class="hint chosen">
-            {text.chosen(product.choices.find((it) => it.sale === sale)?.label ?? '')}
+            {text.chosen(product.choices.find((it) => it.sale.id === sale.id)?.label ?? '')}
           </p>
         )}
         <ClaimStatus step={step}>
@@ -143,23 +164,33 @@ export function Purchase({ sale, product, state, now, choose, onRepriced }: Prop
             <Refused refusal={refusal} />
           )}
           {priceNews && !isRepriced && (mayClaim || offersLine) && <p class="notice warn">{priceNews}</p>}
-          {!refusal && !isWaitingForAnswer && <Outcome result={result} sale={sale} state={state} />}
-          {obstacle && <Obstacle {...{ obstacle, elsewhere, product, choose }} />}
+          {(!refusal || awaitsTurn) && !isWaitingForAnswer && !isTold && (
+            <Outcome result={result} sale={sale} state={state} />
+          )}
+          {obstacle && (
+            <Obstacle
+              {...{ obstacle, elsewhere, product, choose }}
+              switchFrom={maySwitch ? switchFrom : undefined}
+              busy={Boolean(step)}
+            />
+          )}
           {result.status === 'waiting' && onOpenSale > 0 && (
             <p class="notice">{text.takeInstead(onOpenSale, count(onOpenSale))}</p>
           )}
-          {mayClaim && state === 'upcoming' && <LapseWarning startsAt={sale.startsAt} />}
+          {(mayClaim || (isQueue && awaitsTurn)) && state === 'upcoming' && (
+            <LapseWarning startsAt={sale.startsAt} />
+          )}
           {cannotProve && (mayClaim || offersLine) && <p class="notice warn">{text.needsHttps}</p>}
         </ClaimStatus>
         {result.status === 'ordered' && <OrderMoney order={result.order} />}
         {isFree && (
           <Action
             busy={Boolean(step)}
-            disabled={cannotProve || priceChange.held || !(state === 'open' || offersLine)}
+            disabled={cannotProve || priceChange.held || !(isOpen || offersLine)}
             onClick={offersLine ? () => join(acceptFewer) : buy}
             onIgnored={priceChange.prolong}
           >
-            {step ? text.steps[step] : labels[state]}
+            {step ? text.steps[step] : labels[isOpen ? 'open' : state]}
           </Action>
         )}
         {offersWaitForAll && (
@@ -178,12 +209,9 @@ export function Purchase({ sale, product, state, now, choose, onRepriced }: Prop
         {result.status === 'ordered' && !sale.calledOff && (
           <OrderActions order={result.order} maxAttempts={sale.maxAttempts} />
         )}
-        {result.status === 'waiting' && !sale.calledOff && (
-          <Action class="button" busy={Boolean(step)} onClick={leave}>
-            {text.leaveLine}
-          </Action>
-        )}
       </div>
+      {awaitsTurn && isQueue && !sale.calledOff && <NotifyMe />}
+      {awaitsTurn && <Leave {...{ sale, state, result, leave }} busy={Boolean(step)} />}
       {needsProof && !step && (
         <p class="hint">
           {proof.ready ? <Icon name="shield" /> : <span class="spinner" />}

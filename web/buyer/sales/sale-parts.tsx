@@ -36,14 +36,17 @@ export function Price({ sale: { priceMinor, listPriceMinor, currency } }: { sale
   );
 }
 
-export function Tags({ sale: { priceMinor, listPriceMinor, mode } }: { sale: Sale }): VNode {
+export function Tags({ sale }: { sale: Sale }): VNode {
+  const { priceMinor, listPriceMinor, mode, audience, earlyAccess, state } = sale;
   const text = useText();
   // Rounded down: a shop must not claim more than it gives.
   const percent = listPriceMinor ? Math.floor((100 * (listPriceMinor - priceMinor)) / listPriceMinor) : 0;
   return (
     <p class="tags">
       {percent > 0 && <span class="badge discount">{text.discount(percent)}</span>}
-      {mode === 'raffle' && <span class="badge raffle">{text.raffle}</span>}
+      {mode !== 'first_come' && <span class="badge rule">{text[mode]}</span>}
+      {audience && <span class="badge rule">{text.membersOnly}</span>}
+      {earlyAccess.length > 0 && state === 'upcoming' && <span class="badge rule">{text.earlyAccess}</span>}
     </p>
   );
 }

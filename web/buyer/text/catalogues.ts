@@ -1,22 +1,28 @@
+import { accessText } from './access.ts';
 import { drawsText } from './draws.ts';
 import { envelopesText } from './envelopes.ts';
 import { ordersText } from './orders.ts';
+import { queueText } from './queue.ts';
 import { refusalsText } from './refusals.ts';
 import { salesText } from './sales.ts';
 import { siteText } from './site.ts';
 
 const en = {
+  ...accessText.en,
   ...drawsText.en,
   ...envelopesText.en,
   ...ordersText.en,
+  ...queueText.en,
   ...refusalsText.en,
   ...salesText.en,
   ...siteText.en,
 };
 const zh: Messages = {
+  ...accessText.zh,
   ...drawsText.zh,
   ...envelopesText.zh,
   ...ordersText.zh,
+  ...queueText.zh,
   ...refusalsText.zh,
   ...salesText.zh,
   ...siteText.zh,

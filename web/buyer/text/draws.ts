@@ -9,6 +9,20 @@ const en = {
   drawAt: (time: string): string => `Come back for the result at ${time}.`,
   drawing: 'The winners are being drawn now.',
   notDrawn: 'You did not win this time, and you owe nothing. You can check the draw below.',
+  runnerUp: 'You did not win the draw, and you owe nothing.',
+  runnerUpPlace: (place: string): string =>
+    `You are runner-up number ${place}. A unit that comes back goes to the next runner-up.`,
+  passedOver: 'You were passed over, because you already have an order for another option of this product.',
+  passedOverOutsider: 'You were passed over, because this sale is no longer open to your account.',
+  withdraw: 'Withdraw my entry',
+  enteredOther: (label: string): string => `You have entered for ${label}, and each customer gets one entry.`,
+  switchLosesPlace: 'If you switch, you lose your place there and go to the back here.',
+  switchHere: 'Switch to this one',
+  seeEntry: 'See that entry',
+  lossTerms: 'Each draw that you have lost since your last win gives you one more chance, up to 10 in all',
+  yourChances: (chances: number): string => `You had ${chances} ${chances === 1 ? 'chance' : 'chances'}.`,
+  downloadSize: (entries: string, size: string): string =>
+    `Checking downloads all ${entries} entries, about ${size} MB, and may take a while.`,
   drawTitle: 'A draw you can check',
   drawLead:
     'A secret seed decides the order. Its fingerprint is public from the start, so it cannot be swapped later. ' +
@@ -23,6 +37,7 @@ const en = {
     commitment: 'The seed does not fit the fingerprint. Tell the shop.',
     entries: 'The published entries are not those that the draw used. Tell the shop.',
     missing: 'Your entry is not in the published list. Tell the shop.',
+    chances: 'The published list gives your entry other chances than it has. Tell the shop.',
     order: 'The published order does not follow from the seed. Tell the shop.',
   },
 };
@@ -38,6 +53,18 @@ const zh: typeof en = {
   drawAt: (time) => `请于 ${time} 回来查看结果。`,
   drawing: '正在抽签，请稍候。',
   notDrawn: '这次没有中签，不会产生任何费用。你可以在下方核验抽签结果。',
+  runnerUp: '这次没有中签，不会产生任何费用。',
+  runnerUpPlace: (place) => `你是第 ${place} 位候补，有库存退回时按顺序递补。`,
+  passedOver: '你已有这件商品其他规格的订单，因此本次被跳过。',
+  passedOverOutsider: '你的账号已没有本场的参与资格，因此本次被跳过。',
+  withdraw: '撤回登记',
+  enteredOther: (label) => `你已登记“${label}”，每人只能登记一种规格。`,
+  switchLosesPlace: '更换后原排位作废，并排到本队队尾。',
+  switchHere: '改为此规格',
+  seeEntry: '查看该登记',
+  lossTerms: '自上次中签以来，每落选一次就多一个签号，最多 10 个',
+  yourChances: (chances) => `你有 ${chances} 个签号。`,
+  downloadSize: (entries, size) => `核验需下载全部 ${entries} 条登记，约 ${size} 兆流量，可能较慢。`,
   drawTitle: '可核验的抽签',
   drawLead:
     '排名由一个保密的随机种子决定。种子的指纹从一开始就公开，事后无法更换。' +
@@ -52,6 +79,7 @@ const zh: typeof en = {
     commitment: '种子与指纹不符，请联系商家。',
     entries: '公布的名单与抽签所用的不一致，请联系商家。',
     missing: '公布的名单中没有你的登记，请联系商家。',
+    chances: '公布的名单中，你的签号数量与实际不符，请联系商家。',
     order: '公布的排名与种子算出的不一致，请联系商家。',
   },
 };

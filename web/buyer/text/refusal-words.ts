@@ -3,7 +3,7 @@ import type { Format } from '../../shared/format.ts';
 import type { Messages } from './catalogues.ts';
 
 /** What was asked for. Some codes mean another thing for each. */
-export type Subject = 'sale' | 'envelope';
+export type Subject = 'sale' | 'envelope' | 'code';
 
 /** The one way from a refusal to words. It uses no word of the server's, and says figures in the reader's units. */
 export function wordRefusal(text: Messages, format: Format, subject: Subject, refusal: Refusal): string {
@@ -15,6 +15,8 @@ export function wordRefusal(text: Messages, format: Format, subject: Subject, re
     if (currency) return text.tooMuch(format.money(maximum, currency));
     if (fault.field === 'quantity') return text.atMost(format.count(maximum));
   }
-  const ofEnvelope = subject === 'envelope' ? text.envelopeRefusals[code] : undefined;
-  return (fault && text.causes[fault.code]) ?? ofEnvelope ?? text.refusals[code];
+  const ofSubject = { sale: text.refusals, envelope: text.envelopeRefusals, code: text.codeRefusals }[
+    subject
+  ];
+  return (fault && text.causes[fault.code]) ?? ofSubject[code] ?? text.refusals[code];
 }
