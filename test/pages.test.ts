@@ -6,7 +6,6 @@ import { expect } from 'chai';
 import express from 'express';
 import { pages } from '../server/pages.ts';
 import { bundle } from '../web/bundle.ts';
-import { productOf } from '../web/buyer/sales/products.ts';
 import { clientOf } from './support/client.ts';
 
 async function serve(router) {
@@ -126,23 +125,4 @@ describe('the pages as files', () => {
     }
     unbuilt.close();
   });
-});
-
-describe("a product's name and choices, from the titles of its group", () => {
-  const cases = [
-    [['Runner · EU 42', 'Runner · EU 41'], 'Runner', ['EU 41', 'EU 42']],
-    [['Anti-slip boot 10', 'Anti-slip boot 9.5'], 'Anti-slip boot', ['9.5', '10']],
-    [['Tee (XL)', 'Tee (S)', 'Tee (M)'], 'Tee', ['S', 'M', 'XL']],
-    [['Mug - Blue', 'Mug - Black'], 'Mug', ['Black', 'Blue']],
-    [['跑鞋41码', '跑鞋42码'], '跑鞋', ['41码', '42码']],
-    [['Cap 😀', 'Cap 😁'], 'Cap', ['😀', '😁']],
-    [['Phone', 'Phone Pro'], 'Phone', ['Phone', 'Phone Pro']],
-    [['Lamp', 'Teapot'], 'Lamp', ['Lamp', 'Teapot']],
-  ];
-  for (const [titles, name, labels] of cases) {
-    it(titles.join(' + '), () => {
-      const product = productOf(titles.map((title) => ({ title })));
-      expect([product.name, product.choices.map(({ label }) => label)]).to.deep.equal([name, labels]);
-    });
-  }
 });

@@ -4,7 +4,12 @@ import { fullTitleOf, productOf } from '../web/buyer/sales/products.ts';
 describe('the sales of a group as one product', () => {
   const cases = [
     [['Runner · EU 42', 'Runner · EU 41'], 'Runner', ['EU 41', 'EU 42']],
-    [['Tee (L)', 'Tee (S)'], 'Tee', ['S', 'L']],
+    [['Anti-slip boot 10', 'Anti-slip boot 9.5'], 'Anti-slip boot', ['9.5', '10']],
+    [['Tee (XL)', 'Tee (S)', 'Tee (M)'], 'Tee', ['S', 'M', 'XL']],
+    [['Mug - Blue', 'Mug - Black'], 'Mug', ['Black', 'Blue']],
+    [['跑鞋41码', '跑鞋42码'], '跑鞋', ['41码', '42码']],
+    [['Cap 😀', 'Cap 😁'], 'Cap', ['😀', '😁']],
+    [['Phone', 'Phone Pro'], undefined, ['Phone', 'Phone Pro']],
     [['羽绒服 黑色', '羽绒服 黑灰色'], '羽绒服', ['黑灰色', '黑色']],
     [['Pack 1,000', 'Pack 1,500'], 'Pack', ['1,000', '1,500']],
     [['羽绒服黑色', '羽绒服黑灰色'], undefined, ['羽绒服黑灰色', '羽绒服黑色']],

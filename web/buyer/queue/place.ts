@@ -7,7 +7,8 @@ export type Waiting = Extract<Result, { status: 'waiting' }>;
 /** A place moves up when others leave, which is no news of the buyer's own. Further back, each step matters less. */
 export const FRONT_OF_LINE = 50;
 
-const FOLLOW_MS = { least: 2000, most: 10_000, perBuyer: 0.01 };
+/** Seconds between a page's reads: more as the crowd grows, so that a cache gets about 100,000 a second at most. */
+const FOLLOW = { least: 2, most: 10, buyersPerSecond: 100_000 };
 /** A whole queue that has to ask at once spreads its calls, to 20,000 a second. */
 const SPREAD_MS_PER_BUYER = 0.05;
 
@@ -29,9 +30,9 @@ export function isOvertaken(result: Result, sale: Sale): boolean {
 
 const crowdOf = ({ entered, waiting, drawn }: Sale): number => Math.max(entered, waiting, drawn ?? 0);
 
-/** How often a page reads a queue's public sale. */
+/** How often a page reads a queue's public sale. In whole seconds, or each new entrant would start its timer again. */
 export const followMsOf = (sale: Sale): number =>
-  Math.min(Math.max(crowdOf(sale) * FOLLOW_MS.perBuyer, FOLLOW_MS.least), FOLLOW_MS.most);
+  1000 * Math.min(Math.max(Math.round(crowdOf(sale) / FOLLOW.buyersPerSecond), FOLLOW.least), FOLLOW.most);
 
 /** Over how long the pages that are overtaken together spread their reads. A turn comes to few, and cannot wait. */
 export const spreadMsOf = (result: Result, sale: Sale): number =>

@@ -12,7 +12,7 @@ type Props = { sale: Sale; state: SaleState; place: number };
 export function QueueOutlook({ sale, state, place }: Props): VNode {
   const { count } = useFormat();
   const text = useText();
-  const { remaining, unpaid, waiting, ordersPerSecond, payWithinSeconds } = sale;
+  const { unpaid, waiting, ordersPerSecond, payWithinSeconds } = sale;
   const outlook = outlookAt(place, sale);
 
   function when(): string | undefined {
@@ -24,7 +24,7 @@ export function QueueOutlook({ sale, state, place }: Props): VNode {
   return (
     <div class="queue-outlook">
       <dl>
-        {Object.entries({ remaining, unpaid, waiting }).map(([name, figure]) => (
+        {Object.entries({ unpaid, waiting }).map(([name, figure]) => (
           <div key={name}>
             <dt>{text.queueFigures[name as keyof typeof text.queueFigures]}</dt>
             <dd>{count(figure)}</dd>

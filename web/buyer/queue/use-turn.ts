@@ -15,12 +15,13 @@ export function useTurn(claim: Claim, sale: Sale, reloadSale: () => unknown): vo
   const isWaiting = sale.mode === 'queue' && (result.status === 'entered' || result.status === 'waiting');
   const isDue = isWaiting && (isOvertaken(result, sale) || (claim.isBehind && isFarBack(result, sale)));
 
+  const followMs = followMsOf(sale);
   useEffect(() => {
     if (!isWaiting) return undefined;
     const follow = (): unknown => document.hidden && latest.current.reloadSale();
-    const timer = setInterval(follow, jittered(followMsOf(latest.current.sale)));
+    const timer = setInterval(follow, jittered(followMs));
     return () => clearInterval(timer);
-  }, [isWaiting, followMsOf(sale) >> 10]);
+  }, [isWaiting, followMs]);
 
   useEffect(() => {
     const watch = { isOn: isDue };

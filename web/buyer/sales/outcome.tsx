@@ -107,10 +107,9 @@ export function Prospects({ sale, state, result }: ProspectsProps): VNode | null
   const text = useText();
   if (sale.calledOff) return null;
   if (sale.mode === 'queue') {
-    if (result?.status === 'waiting')
-      return <QueueOutlook {...{ sale, state }} place={placeOf(result, sale)} />;
-    if (state === 'ended') return null;
-    if (sale.drawn !== null) return <QueueOutlook {...{ sale, state }} place={sale.waiting + 1} />;
+    const place = result?.status === 'waiting' ? placeOf(result, sale) : undefined;
+    if (state === 'ended' && !place) return null;
+    if (sale.drawn !== null) return <QueueOutlook {...{ sale, state }} place={place ?? sale.waiting + 1} />;
     if (sale.entered > 0) return <p class="hint">{text.joinedSoFar(count(sale.entered))}</p>;
     return sale.queueOpensAt ? <p class="hint">{text.queueOpensAt(zonedTime(sale.queueOpensAt))}</p> : null;
   }

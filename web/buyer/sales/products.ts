@@ -31,8 +31,8 @@ export const fullTitleOf = ({ title, option }: Sale): string =>
   option && !title.includes(option) ? `${title} · ${option}` : title;
 
 /**
- * What all titles start with, up to a separator such as the dot of "Runner · EU 41", or else up to a space.
- * Nothing else is sure to be the end of a word: Chinese has no spaces between them.
+ * What all titles start with, up to a separator such as the dot of "Runner · EU 41", or else up to a space, or to
+ * where Chinese gives way to a number. Nothing else is sure to be the end of a word: Chinese has no spaces between them.
  */
 function sharedStart(titles: string[]): string {
   let start = '';
@@ -40,7 +40,11 @@ function sharedStart(titles: string[]): string {
     if (!titles.every((title) => title.startsWith(start + character) && title !== start + character)) break;
     start += character;
   }
-  return (/^.*(?:[·|，：(（]|[,:] | [-–—/] )/u.exec(start) ?? /^.*\s/u.exec(start))?.[0] ?? '';
+  const beforeNumber = /^.*\p{Script=Han}(?=\d*$)/u.exec(start)?.[0] ?? '';
+  return (
+    (/^.*(?:[·|，：(（]|[,:] | [-–—/] )/u.exec(start) ?? /^.*\s/u.exec(start))?.[0] ??
+    (titles.every((title) => /\d/.test(title.charAt(beforeNumber.length))) ? beforeNumber : '')
+  );
 }
 
 const LETTER_SIZES = ['XXS', 'XS', 'S', 'M', 'L', 'XL', 'XXL', 'XXXL'];

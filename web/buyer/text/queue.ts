@@ -14,7 +14,7 @@ const en = {
   queuePlace: (place: string): string => `You are number ${place} in the queue.`,
   placeInTitle: (place: string): string => `No. ${place}`,
   queueKeeps: 'You keep your place if you close this page. Your turn is your order.',
-  queueFigures: { remaining: 'Left', unpaid: 'Not yet paid', waiting: 'In the queue' },
+  queueFigures: { unpaid: 'Units not yet paid for', waiting: 'People waiting' },
   outlooks: {
     likely: 'You are likely to get one.',
     if_returned: 'You get one only if unpaid units come back.',
@@ -48,7 +48,7 @@ const zh: typeof en = {
   queuePlace: (place) => `你排在第 ${place} 位。`,
   placeInTitle: (place) => `第 ${place} 位`,
   queueKeeps: '关闭本页也会保留排位，轮到你时自动下单。',
-  queueFigures: { remaining: '剩余', unpaid: '未付款', waiting: '排队人数' },
+  queueFigures: { unpaid: '未付款件数', waiting: '排队人数' },
   outlooks: {
     likely: '很有希望买到。',
     if_returned: '只有未付款的库存退回，才能轮到你。',
