@@ -18,6 +18,7 @@ export type SaleTerms = Terms & {
   imageUrl: string | null;
   sku: string | null;
   option: string | null;
+  position: number | null;
   audience: string | null;
   earlyAccess: { audience: string; startsAt: number }[];
   rewardLosses: boolean;
@@ -79,6 +80,10 @@ export const noCounts = {
     paidUnits: 0,
     /** Orders that their buyers cancelled or let expire. */
     letGo: 0,
+    /** Buyers who have asked to be reminded. */
+    reminders: 0,
+    /** 1 while the shop has yet to be told of some of them. */
+    toRemind: 0,
   },
   envelope: {
     claims: 0,
@@ -172,6 +177,7 @@ export function withDefaults(drop: Drop): Drop {
   terms.calledOff ??= null;
   terms.repricings ??= 0;
   terms.option ??= null;
+  terms.position ??= null;
   terms.audience ??= null;
   terms.earlyAccess ??= [];
   terms.rewardLosses ??= false;

@@ -39,3 +39,12 @@ export const awaitsStart = (drop: Drop): boolean =>
 
 /** The same, or before that the start of which the shop is to be told. */
 export const wakesAt = (drop: Drop): number | null => (awaitsStart(drop) ? drop.startsAt : dueAt(drop));
+
+export const REMIND_BEFORE_MS = 5 * 60_000;
+
+/** When the shop is to remind those who have asked. Nobody is sent to a sale that is hidden, paused or over. */
+export function remindsAt(drop: Drop): number | null {
+  if (drop.kind !== 'sale' || drop.counts.toRemind === 0) return null;
+  const isOver = drop.phase === 'deleted' || drop.terms.calledOff !== null || drop.endsAt <= drop.updatedAt;
+  return isOver || drop.paused ? null : Math.max(drop.startsAt - REMIND_BEFORE_MS, drop.terms.visibleAt ?? 0);
+}

@@ -73,6 +73,7 @@ export const english: Wording = {
   bad_currency: () => 'must be an ISO 4217 code such as CNY or USD',
   bad_image_url: () => 'must be an http(s) address, or a path that starts with /',
   no_such: ({ kind }) => `There is no such ${kind}.`,
+  bad_color: () => 'must be a colour such as #0a7d5a',
   id_taken: () => 'is already in use',
 
   token_too_large: ({ maxBytes }) => `The token's size may be ${maxBytes} bytes at most.`,
@@ -112,6 +113,7 @@ export const english: Wording = {
   people_wait: ({ waiting }) =>
     `cannot be turned off while ${waiting} wait; call the sale off to dismiss them`,
   too_far_ahead: ({ seconds }) => `must be at most ${seconds / 60} minutes ahead`,
+  already_started: () => 'The sale has started already.',
   extended_before: ({ payBy }) => `The order has been extended already, until ${payBy}.`,
   reported_before: ({ chargedMinor, currency }) =>
     `this payment was reported before with ${toMajor(chargedMinor, currency)} ${currency}`,

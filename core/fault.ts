@@ -26,6 +26,7 @@ export type FaultParams = {
   bad_time_zone: None;
   bad_currency: None;
   bad_image_url: None;
+  bad_color: None;
   no_such: { kind: string };
   id_taken: None;
 
@@ -63,6 +64,7 @@ export type FaultParams = {
   price_is: { priceMinor: number; currency: string };
   attempts_used: { maxAttempts: number };
   called_off: None;
+  already_started: None;
   people_wait: { waiting: number };
   too_far_ahead: { seconds: number };
   extended_before: { payBy: string };

@@ -48,6 +48,7 @@ export const columns: Column[] = [
   column('maxAttempts', 'window', 'max_attempts 放弃次数上限 最多放弃次数'),
   column('groupId', 'code', 'group_id group 分组 分组编号'),
   column('option', 'text', 'option 规格 规格名称 选项'),
+  column('position', 'count', 'position 排序 排序号'),
   column('mode', 'mode', 'mode 模式 发售方式'),
   column('queueOpensAt', 'time', 'queue_opens_at 排队开放时间 开始排队时间'),
   column('ordersPerSecond', 'count', 'orders_per_second 每秒订单数 每秒下单数'),

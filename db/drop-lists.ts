@@ -4,25 +4,33 @@ import type { SaleState } from '../core/api/sales.ts';
 import type { Drop, EnvelopeDrop, Kind, SaleDrop } from '../core/drop.ts';
 import { statesByPrecedence } from '../core/state.ts';
 import type { Db } from './connect.ts';
-import { type DropRow, drops, readable } from './drops.ts';
+import { type DropRow, drops, NO_POSITION, readable } from './drops.ts';
 import { page, valueIn } from './table.ts';
 
 type Query = Knex.QueryBuilder<Record<string, unknown>, DropRow[]>;
 
+/** Earliest first, drops with the same start go by position. No index gives that order with the latest first. */
 async function byStart<Of extends Drop>(
   query: Query,
   order: 'asc' | 'desc',
   after?: string,
 ): Promise<Page<Of>> {
-  const [, startsAt, id] = DROP_CURSOR.exec(after ?? '') ?? [];
-  const beyond = order === 'asc' ? '>' : '<';
+  const [, startsAt, position = NO_POSITION, id] = DROP_CURSOR.exec(after ?? '') ?? [];
+  const isAscending = order === 'asc';
   if (id) {
-    const start = Number(startsAt);
-    query.whereRaw(`(starts_at ${beyond} ? OR (starts_at = ? AND id ${beyond} ?))`, [start, start, id]);
+    const beyond = isAscending
+      ? `starts_at > :startsAt OR (starts_at = :startsAt
+          AND (list_position > :position OR (list_position = :position AND id > :id)))`
+      : 'starts_at < :startsAt OR (starts_at = :startsAt AND id < :id)';
+    query.whereRaw(`(${beyond})`, { startsAt: Number(startsAt), position: Number(position), id });
   }
-  const rows = await page(
-    query.orderBy('starts_at', order).orderBy('id', order),
-    (row) => `${row.startsAt}.${row.id}`,
+  query.orderBy('starts_at', order);
+  if (isAscending) query.orderBy('list_position');
+  const rows = await page(query.orderBy('id', order), (row) =>
+    (row.listPosition === NO_POSITION
+      ? [row.startsAt, row.id]
+      : [row.startsAt, row.listPosition, row.id]
+    ).join('.'),
   );
   return { items: readable(rows.items) as Of[], next: rows.next };
 }
@@ -55,17 +63,43 @@ const HAS_WORDS = NAMES.map(
 ).join(' OR ');
 
 export type SaleFilter = { state?: SaleState; groupId?: string; after?: string };
+/** `from` and `to` bound the start, and are part of the range. */
+export type PublicSaleFilter = SaleFilter & { sku?: string; from?: string; to?: string };
 
 /** Earliest start first, but ended sales latest first. */
 export function publicSales(
   db: Db,
-  { state, groupId, after }: SaleFilter,
+  { state, groupId, sku, from, to, after }: PublicSaleFilter,
   now: number,
 ): Promise<Page<SaleDrop>> {
   const query = drops.select(db).where('kind', 'sale').where('listed_at', '<=', now);
   if (state) query.whereRaw(inState(state), { now });
   if (groupId) query.where('group_id', groupId);
+  if (sku) query.where('sku', sku);
+  if (from) query.where('starts_at', '>=', Date.parse(from));
+  if (to) query.where('starts_at', '<=', Date.parse(to));
   return byStart(query, state === 'ended' ? 'desc' : 'asc', after);
+}
+
+export type SlotRow = { startsAt: number; endsAt: number; sales: number; products: number };
+
+/** The starts of the listed sales that end after `since`, earliest first: up to `limit` on each side of now. */
+export async function publicSlots(db: Db, since: number, now: number, limit: number): Promise<SlotRow[]> {
+  const side = (comparison: '<=' | '>', order: 'asc' | 'desc'): Promise<SlotRow[]> =>
+    db
+      .select(
+        db.raw(`starts_at AS startsAt, MAX(ends_at) AS endsAt, COUNT(*) AS sales,
+          COUNT(DISTINCT group_id) + COUNT(*) - COUNT(group_id) AS products`),
+      )
+      .fromRaw('drops FORCE INDEX (by_end)')
+      .where('kind', 'sale')
+      .where('ends_at', '>', since)
+      .where('listed_at', '<=', now)
+      .where('starts_at', comparison, now)
+      .groupBy('starts_at')
+      .orderBy('starts_at', order)
+      .limit(limit);
+  return [...(await side('<=', 'desc')).toReversed(), ...(await side('>', 'asc'))];
 }
 
 /** No index serves `words`: a search that finds little reads every sale. */

@@ -8,7 +8,7 @@ import {
   type SaleDrop,
   withDefaults,
 } from '../core/drop.ts';
-import { wakesAt } from '../core/due.ts';
+import { remindsAt, wakesAt } from '../core/due.ts';
 import { gatedPhases, type Phase } from '../core/phases.ts';
 import type { Db } from './connect.ts';
 import type { Fields } from './input-table.ts';
@@ -23,7 +23,13 @@ export type DropRow = Omit<SaleDrop, 'kind' | 'paused' | 'terms' | 'counts'> & {
   counts: string;
   listedAt: number | null;
   dueAt: number | null;
+  remindAt: number | null;
+  sku: string | null;
+  listPosition: number;
 };
+
+/** Above any position, so that an index gives the sales without one last. */
+export const NO_POSITION = 9_999_999;
 
 const fields: Fields<DropRow> = {
   id: 'id',
@@ -38,6 +44,9 @@ const fields: Fields<DropRow> = {
   endsAt: 'number',
   listedAt: 'number',
   dueAt: 'number',
+  remindAt: 'number',
+  sku: 'text',
+  listPosition: 'number',
   payDueAt: 'number',
   workDueAt: 'number',
   groupId: 'id',
@@ -65,12 +74,18 @@ const toRow = (drop: Drop): DropRow => ({
   counts: JSON.stringify({ ...RELEASED_COUNTS, ...drop.counts }),
   listedAt: listedAt(drop),
   dueAt: wakesAt(drop),
+  remindAt: remindsAt(drop),
+  sku: drop.kind === 'sale' ? drop.terms.sku : null,
+  listPosition: (drop.kind === 'sale' ? drop.terms.position : null) ?? NO_POSITION,
 });
 
 /** Throws for a row that is not a drop, as after an edit by hand. */
 export function toDrop({
   listedAt: _listedAt,
   dueAt: _dueAt,
+  remindAt: _remindAt,
+  sku: _sku,
+  listPosition: _listPosition,
   paused,
   payDueAt,
   workDueAt,
@@ -145,6 +160,9 @@ export const idsWithPaymentsDue = (db: Db, now: number, limit: number): Promise<
 
 export const idsWithWorkDue = (db: Db, now: number, limit: number): Promise<string[]> =>
   db('drops').where('work_due_at', '<=', now).orderBy('work_due_at').limit(limit).pluck('id');
+
+export const idsWithRemindersDue = (db: Db, now: number, limit: number): Promise<string[]> =>
+  db('drops').where('remind_at', '<=', now).orderBy('remind_at').limit(limit).pluck('id');
 
 /** What a gate must agree with. */
 export type DropVersion = Pick<Drop, 'id' | 'version' | 'stamps' | 'phase' | 'remaining' | 'updatedAt'>;

@@ -4,12 +4,14 @@ import * as ledger from './migrations/001-ledger.ts';
 import * as edges from './migrations/002-edges.ts';
 import * as eventTypes from './migrations/003-event-types.ts';
 import * as audiences from './migrations/004-audiences.ts';
+import * as storefront from './migrations/005-storefront.ts';
 
 const migrations: Record<string, Knex.Migration> = {
   '001-ledger': ledger,
   '002-edges': edges,
   '003-event-types': eventTypes,
   '004-audiences': audiences,
+  '005-storefront': storefront,
 };
 
 const config: Knex.MigratorConfig = {

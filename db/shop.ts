@@ -14,6 +14,8 @@ export type ShopLinks = {
 
 export type ShopRow = ShopLinks & {
   now: number;
+  /** As JSON, once an operator has set it. */
+  brand: string | null;
   /** That of the last change to any block, or 0. */
   blocksVersion: number;
   /** When a server last showed that it could take the shop's notices. Null if none ever has. */
@@ -25,7 +27,7 @@ export type ShopRow = ShopLinks & {
 export async function readShop(db: Db): Promise<ShopRow> {
   const [[row]] = await db.raw(
     `SELECT ${NOW_MS} AS now, checkout_url AS checkoutUrl, sends_events AS sendsEvents, served_at AS servedAt,
-      grace_until AS graceUntil, event_types AS eventTypes, blocks_version AS blocksVersion FROM shop`,
+      grace_until AS graceUntil, event_types AS eventTypes, blocks_version AS blocksVersion, brand FROM shop`,
   );
   return { ...row, sendsEvents: row.sendsEvents === null ? null : row.sendsEvents === 1 };
 }
@@ -36,6 +38,13 @@ export async function saveShopLinks(
   { checkoutUrl, sendsEvents, eventTypes }: Partial<ShopLinks>,
 ): Promise<void> {
   await db('shop').update({ checkout_url: checkoutUrl, sends_events: sendsEvents, event_types: eventTypes });
+}
+
+/** Gives what was stored before. */
+export async function replaceBrand(trx: Db, brand: string): Promise<string | null> {
+  const [before] = await trx('shop').forUpdate().pluck('brand');
+  await trx('shop').update({ brand });
+  return before;
 }
 
 /** It changes nothing if a worker with a webhook has got there first. */

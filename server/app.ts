@@ -2,6 +2,7 @@ import express, { type Express, type RequestHandler, type Response } from 'expre
 import { groupBy, unique } from '../core/collections.ts';
 import { noSuch, Refusal } from '../core/refusal.ts';
 import { SettingsError } from '../core/settings.ts';
+import { previewOf } from '../engine/storefront/previews.ts';
 import type { Guards } from './access/guards.ts';
 import { apiDocs, docsAddresses } from './api-docs.ts';
 import { type Entrance, Front } from './front.ts';
@@ -27,6 +28,7 @@ import { envelopeRoutes } from './routes/envelopes.ts';
 import { lineRoutes } from './routes/lines.ts';
 import { orderRoutes } from './routes/orders.ts';
 import { ownRoutes } from './routes/own.ts';
+import { reminderRoutes } from './routes/reminders.ts';
 import { saleRoutes } from './routes/sales.ts';
 import { siteRoutes } from './routes/site.ts';
 
@@ -39,6 +41,7 @@ const routesOf = (parts: Parts): Route[] => [
   ...lineRoutes(parts),
   ...drawRoutes(parts),
   ...codeRoutes(parts),
+  ...reminderRoutes(parts),
   ...envelopeRoutes(parts),
   ...campaignRoutes(parts),
   ...orderRoutes(parts),
@@ -72,7 +75,7 @@ export function trustProxies(app: Express, { SECKILL_TRUST_PROXY: proxies }: Par
   }
 }
 
-function createApp(routes: Route[], { settings }: Parts, calls: Calls, guards: Guards): Express {
+function createApp(routes: Route[], { settings, engine }: Parts, calls: Calls, guards: Guards): Express {
   const app = express().disable('x-powered-by');
   trustProxies(app, settings);
 
@@ -81,7 +84,11 @@ function createApp(routes: Route[], { settings }: Parts, calls: Calls, guards: G
     app.all(path, refuseOtherMethods(same.map(({ method }) => method.toUpperCase())));
   }
   app.all([...pageAddresses, ...docsAddresses], refuseOtherMethods(['GET']));
-  app.use(apiDocs(routes), pages(), (_request, _response, next) => next(noSuch('address')));
+  const built = pages({
+    brand: () => engine.shop.state.brand,
+    preview: (kind, id) => previewOf(engine, kind, id),
+  });
+  app.use(apiDocs(routes), built, (_request, _response, next) => next(noSuch('address')));
   return app.use(guards.addresses.countFailures, calls.onError);
 }
 

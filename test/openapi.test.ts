@@ -152,6 +152,14 @@ describe('/openapi.json', () => {
     for (const path of ['', '/gala', '/gala/members']) await admin('get', `campaigns${path}`);
   });
 
+  it('matches the answers about the brand, the slots and reminders', async () => {
+    await admin('put', 'site', { name: 'Tea', accentColor: '#0a7d5a' });
+    await admin('get', 'site');
+    await admin('put', 'sales/soon', saleInput({ startsAt: inSeconds(1800), position: 1 }));
+    for (const method of ['put', 'get', 'delete']) await buyer(method, '/api/sales/soon/reminder');
+    for (const path of ['slots', 'sales/soon/calendar.ics']) await buyer('get', `/api/${path}`);
+  });
+
   it('matches the remaining answers, and refusals', async () => {
     for (const path of ['me', 'changes', 'audit', 'statement', 'statement.csv']) await admin('get', path);
     for (const path of ['statement/totals', 'events/counts', 'sale-names?words=tea'])

@@ -4,9 +4,12 @@ import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import express from 'express';
+import { brandOf } from '../core/brand.ts';
 import { pages } from '../server/pages.ts';
 import { bundle } from '../web/bundle.ts';
 import { clientOf } from './support/client.ts';
+
+const storefront = { brand: () => brandOf(null), preview: async () => undefined };
 
 async function serve(router) {
   const server = express()
@@ -22,7 +25,7 @@ describe('the pages as files', () => {
   let buyerFiles;
   before(async () => {
     [buyerFiles] = await Promise.all([bundle('buyer'), bundle('console')]);
-    site = await serve(pages());
+    site = await serve(pages(storefront));
   });
   after(() => site?.close());
 
@@ -119,7 +122,7 @@ describe('the pages as files', () => {
   });
 
   it('leaves everything to the server when the pages are not built', async () => {
-    const unbuilt = await serve(pages(new URL('never-built', import.meta.url).pathname));
+    const unbuilt = await serve(pages(storefront, new URL('never-built', import.meta.url).pathname));
     for (const address of ['/', '/admin', await scriptOf('/')]) {
       expect((await unbuilt.get(address)).body, address).to.equal('left to the server');
     }

@@ -25,7 +25,7 @@ describe('sales', () => {
       expect(tally(answers, ({ status }) => status)).to.deep.equal({ 200: 3, 201: 1 });
       const sale = await bodyOf(stack.client().get('/api/sales/teapot'));
       expect(sale).to.include({ state: 'open', remaining: 10, startsAt: '2020-01-01T00:00:00.000Z' });
-      expect(sale).not.to.have.any.keys('sku', 'admitPerSecond', 'seed', 'sold');
+      expect(sale).not.to.have.any.keys('reminders', 'admitPerSecond', 'seed', 'sold');
     });
 
     it('refuse a faulty field by its name', async () => {

@@ -2,6 +2,7 @@ import { eraseAttempts } from '../db/attempts.ts';
 import { eraseClaims } from '../db/claims.ts';
 import { dueDrops, eraseDrop } from '../db/drops.ts';
 import { eraseEventsBefore } from '../db/events.ts';
+import { eraseReminders } from '../db/reminders.ts';
 import { PATH_LIFETIME_MS } from '../engine/claims/verify-code.ts';
 import type { Engine } from '../engine/engine.ts';
 import type { Loop } from './loop.ts';
@@ -18,6 +19,8 @@ export const prune = ({ db, gate, traffic }: Engine): Loop => ({
     let more = (await eraseEventsBefore(db, now - KEEP_EVENTS_MS, ROWS_PER_STATEMENT)) > 0;
     for (const drop of await dueDrops(db, 'deleted', now, 1000)) {
       if (drop.counts.claims > 0 && (await eraseClaims(db, drop.id, ROWS_PER_STATEMENT)) > 0) {
+        more = true;
+      } else if ((await eraseReminders(db, drop.id, ROWS_PER_STATEMENT)) > 0) {
         more = true;
       } else if (now > drop.updatedAt + PATH_LIFETIME_MS) {
         await traffic.forget(drop.id);

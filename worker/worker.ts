@@ -19,6 +19,7 @@ import { keepRunning, type Loop } from './loop.ts';
 import { prune } from './prune.ts';
 import { ReopenGates } from './reopen-gates.ts';
 import { RepublishTickets } from './republish-tickets.ts';
+import { remind } from './send-reminders.ts';
 import { settleDeferred } from './settle-deferred.ts';
 import { SettleTickets } from './settle-tickets.ts';
 import { sweepBlocks } from './sweep-blocks.ts';
@@ -70,6 +71,7 @@ export async function startWorker(settings: EngineSettings, log: Log): Promise<{
     expireOrders(engine),
     workOff(engine),
     sweepBlocks(engine),
+    remind(engine),
     advanceDrops(engine, progress),
     draw,
     prune(engine),

@@ -10,6 +10,7 @@ import { million, removal } from './large-sale.ts';
 import { raffle, waitlist } from './lines.ts';
 import { expiry, payments } from './paying.ts';
 import { queue } from './queue.ts';
+import { reminders } from './reminders.ts';
 import { jwks, manySales, plain, webhooks } from './selling.ts';
 import { type Shop, startShop } from './shop.ts';
 import { streams } from './streams.ts';
@@ -33,6 +34,11 @@ export const shapes = {
   audience: { about: 'a sale for a million members, beside 100,000 blocks', run: audience },
   fairness: { about: 'buyers on a fast and a slow line, first come and in a queue', run: fairness },
   queue: { about: 'a queue of a million for 100,000 units; takes minutes, and needs nginx', run: queue },
+  reminders: {
+    about: '100,000 reminders for one start',
+    run: reminders,
+    settings: (shop) => ({ ...shop.withWebhooks, SECKILL_WEBHOOK_EVENTS: 'sale.reminder' }),
+  },
   streams: { about: '10,000 streams on one server', run: streams },
   commands: { about: 'how long commands take with little to do', run: commands },
   catalogue: { about: '10,000 sales from one file', run: catalogue },

@@ -22,6 +22,8 @@ export const text = (min: number, max: number): z.ZodString =>
     .max(max)
     .refine((value) => value.isWellFormed(), asFault('bad_unicode'));
 
+export const webAddress = text(1, 2000).regex(/^(https?:\/\/|\/(?![/\\]))\S+$/, asFault('bad_image_url'));
+
 export const userId = text(1, 128);
 export const instant = z.iso
   .datetime({
@@ -50,8 +52,8 @@ export type Page<Item> = { items: Item[]; next: string | null };
 export const pageOf = <Item>(item: z.ZodType<Item>): z.ZodType<Page<Item>> =>
   z.object({ items: z.array(item), next: z.string().nullable() });
 
-/** A list of drops goes on from the start and the id of the last one on a page. */
-export const DROP_CURSOR = /^(-?\d{1,15})\.([a-z]+:[a-z0-9_-]{1,64})$/;
+/** A list of drops goes on from the start, the position if it has one, and the id of the last one on a page. */
+export const DROP_CURSOR = /^(-?\d{1,15})\.(?:(\d{1,7})\.)?([a-z]+:[a-z0-9_-]{1,64})$/;
 
 export const refusalCode = z.enum(Object.keys(refusalStatuses) as RefusalCode[]);
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { roles } from '../roles.ts';
 import { instant } from './fields.ts';
+import { Brand } from './site.ts';
 
 export const SiteConfig = z
   .object({
@@ -8,6 +9,8 @@ export const SiteConfig = z
     logoutUrl: z.string().nullable(),
     userEnvelopeMaxMinor: z.int().nullable(),
     userEnvelopeCurrency: z.string().nullable(),
+    brand: Brand,
+    sendsReminders: z.boolean().describe('Whether the shop takes the event sale.reminder'),
   })
   .meta({ id: 'SiteConfig' });
 export type SiteConfig = z.infer<typeof SiteConfig>;
@@ -29,6 +32,7 @@ export const EventType = z.enum([
   'sale.sold_out',
   'sale.drawn',
   'sale.ended',
+  'sale.reminder',
   'entry.lost',
 ]);
 export type EventType = z.infer<typeof EventType>;
@@ -77,7 +81,7 @@ export const Change = z
     subject: z
       .string()
       .describe(
-        'sale:<id>, envelope:<id>, campaign:<id>, order:<id>, event:<id>, key:<name>, audience:<id>, buyer:<userId>',
+        'sale:<id>, envelope:<id>, campaign:<id>, order:<id>, event:<id>, key:<name>, audience:<id>, buyer:<userId>, site:brand',
       ),
     fields: z.record(z.string(), z.object({ from: z.unknown(), to: z.unknown() })),
     currency: z.string().optional().describe('Of the amounts in `fields`, where the history tells it'),

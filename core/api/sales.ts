@@ -12,6 +12,7 @@ import {
   instant,
   patchOf,
   text,
+  webAddress,
 } from './fields.ts';
 
 export const MAX_PER_BUYER = 1000;
@@ -29,12 +30,16 @@ export const SaleFields = z.strictObject({
   startsAt: instant,
   endsAt: instant,
   description: text(0, 4000).nullish(),
-  imageUrl: text(1, 2000)
-    .regex(/^(https?:\/\/|\/(?![/\\]))\S+$/, asFault('bad_image_url'))
-    .nullish(),
+  imageUrl: webAddress.nullish(),
   listPriceMinor: amountMinor.nullish(),
   sku: text(1, 128).nullish(),
   option: text(1, 64).nullish().describe('Its label among the sales of a group, such as EU 42'),
+  position: z
+    .int()
+    .min(0)
+    .max(1e6)
+    .nullish()
+    .describe('Its place among the sales with the same start, lowest first. Those without one come last'),
   visibleAt: instant.nullish().describe('Hidden from buyers until then. Visible at once by default'),
   maxPerBuyer: z.int().min(1).max(MAX_PER_BUYER).default(1),
   admitPerSecond: z.int().min(1).max(1e9).nullish().describe('One limit shared by all servers'),
@@ -127,6 +132,8 @@ export const Sale = z
     payWithinSeconds: z.int().nullable(),
     groupId: z.string().nullable(),
     option: z.string().nullable(),
+    sku: z.string().nullable(),
+    position: z.int().nullable(),
     audience: z.string().nullable(),
     earlyAccess: z.array(z.object({ audience: z.string(), startsAt: instant })),
     mode: Mode,
@@ -150,7 +157,6 @@ export const Sale = z
 export type Sale = z.infer<typeof Sale>;
 
 export const AdminSale = Sale.extend({
-  sku: z.string().nullable(),
   visibleAt: instant.nullable(),
   admitPerSecond: z.int().nullable(),
   rehearsal: z.boolean(),
@@ -160,6 +166,7 @@ export const AdminSale = Sale.extend({
   sold: z.int().describe('Units in live orders'),
   queued: z.int().describe('Units of tickets that are not settled yet'),
   paid: z.int().describe('Units in paid orders'),
+  reminders: z.int().describe('Buyers who have asked to be reminded'),
 }).meta({ id: 'AdminSale' });
 export type AdminSale = z.infer<typeof AdminSale>;
 

@@ -1,4 +1,6 @@
 import { type EventType, isEventLike } from '../../core/api/operations.ts';
+import type { Brand } from '../../core/api/site.ts';
+import { brandOf } from '../../core/brand.ts';
 import { type EngineSettings, OFF } from '../../core/settings.ts';
 import type { Db } from '../../db/connect.ts';
 import {
@@ -45,6 +47,10 @@ export class ShopState {
 
   takes(type: EventType): boolean {
     return this.#eventPatterns.some((pattern) => isEventLike(type, pattern));
+  }
+
+  get brand(): Brand {
+    return brandOf(this.#row.brand);
   }
 
   get hasHadBlocks(): boolean {
@@ -116,6 +122,7 @@ export class Shop {
       checkoutUrl: null,
       sendsEvents: null,
       eventTypes: null,
+      brand: null,
       blocksVersion: 0,
       servedAt: null,
       graceUntil: null,

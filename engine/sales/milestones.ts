@@ -19,10 +19,7 @@ function milestonesOf(sale: SaleDrop, before: DropChange['before'], now: number)
 export function tellOfMilestones(book: Book): void {
   for (const { drop: sale, before } of book.changes.values()) {
     if (sale.kind !== 'sale' || sale.phase === 'deleted') continue;
-    const data = (): object => ({
-      ...saleView(book.shop, withoutQueue(sale), book.now),
-      sku: sale.terms.sku,
-    });
+    const data = (): object => saleView(book.shop, withoutQueue(sale), book.now);
     for (const type of milestonesOf(sale, before, book.now)) if (type) book.addEvent(sale, type, data);
     sale.counts.awaitsStart = Number(book.now < sale.startsAt);
   }

@@ -109,7 +109,8 @@ async function withKnownAudiences(book: Book, plans: (Plan | Refusal)[]): Promis
 function plan(book: Book, { id: publicId, precondition = {}, ...edit }: SaleEdit): Plan | Refusal {
   const id = withKind('sale', publicId);
   const row = book.drops.get(id) as SaleDrop | undefined;
-  if (row?.phase === 'deleted' && row.counts.claims > 0) return refuse('conflict', 'id', 'being_removed');
+  if (row?.phase === 'deleted' && row.counts.claims + row.counts.reminders > 0)
+    return refuse('conflict', 'id', 'being_removed');
   const stored = row?.phase === 'deleted' ? undefined : row;
   const input =
     unlessAsSeen(precondition, () => stored && saleTag(stored)) ?? edit.apply(stored && inputOf(stored));

@@ -90,6 +90,7 @@ export function revised(book: Book, id: string, stored: SaleDrop | undefined, in
       imageUrl: terms.imageUrl ?? null,
       sku: terms.sku ?? null,
       option: terms.option ?? null,
+      position: terms.position ?? null,
       audience: terms.audience ?? null,
       earlyAccess: terms.earlyAccess.map(({ audience, startsAt: at }) => ({
         audience,

@@ -13,7 +13,7 @@ import {
 } from '../../core/drop.ts';
 import { isDrawn } from '../../core/line.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
-import { allDrops, publicSales, type SaleFilter } from '../../db/drop-lists.ts';
+import { allDrops, type PublicSaleFilter, publicSales, type SaleFilter } from '../../db/drop-lists.ts';
 import type { Engine } from '../engine.ts';
 import { withQueue } from '../ledger/queued.ts';
 import type { ShopState } from '../ledger/shop.ts';
@@ -37,6 +37,8 @@ export function saleView({ hasCheckout }: ShopState, snapshot: Snapshot<SaleDrop
     payWithinSeconds: payWindowOf(drop, hasCheckout),
     groupId: drop.groupId && withoutKind(drop.groupId),
     option: terms.option,
+    sku: terms.sku,
+    position: terms.position,
     audience: terms.audience,
     earlyAccess: earlyAccessOf(drop),
     mode: terms.mode,
@@ -65,7 +67,7 @@ function adminSaleView(shop: ShopState, snapshot: Snapshot<SaleDrop>, now: numbe
     ...saleView(shop, snapshot, now),
     payWithinByDefault: drop.terms.payWithinByDefault,
     etag: saleTag(drop),
-    sku: drop.terms.sku,
+
     visibleAt: isoOrNull(drop.terms.visibleAt),
     admitPerSecond: drop.terms.admitPerSecond,
     rehearsal: drop.terms.rehearsal,
@@ -73,6 +75,7 @@ function adminSaleView(shop: ShopState, snapshot: Snapshot<SaleDrop>, now: numbe
     sold: drop.stock - drop.remaining,
     queued: snapshot.queuedUnits,
     paid: drop.counts.paidUnits,
+    reminders: drop.counts.reminders,
   };
 }
 
@@ -103,7 +106,7 @@ export async function listAdminSales(
 
 export async function listPublicSales(
   { db, shop }: Engine,
-  { groupId, ...filter }: SaleFilter,
+  { groupId, ...filter }: PublicSaleFilter,
 ): Promise<Page<Sale>> {
   const now = Date.now();
   const { items, next } = await publicSales(

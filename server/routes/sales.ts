@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { dropId, pageOf } from '../../core/api/fields.ts';
+import { dropId, instant, pageOf, text } from '../../core/api/fields.ts';
 import { Sale, SaleState } from '../../core/api/sales.ts';
+import { Slots } from '../../core/api/site.ts';
 import { listPublicSales, saleView } from '../../engine/sales/views.ts';
+import { listSlots } from '../../engine/storefront/slots.ts';
 import { Reply } from '../http/reply.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
@@ -32,14 +34,30 @@ export function saleRoutes({ engine, admission }: Parts): Route[] {
     route({
       method: 'get',
       path: '/api/sales',
-      summary: 'The sales, earliest start first. Ended ones come latest first',
+      summary: 'The sales, earliest start first and then by position. With state=ended, latest first',
       access: 'public',
-      query: z.object({ state: SaleState.optional(), groupId: dropId.optional(), after: afterDrop }),
+      query: z.object({
+        state: SaleState.optional(),
+        groupId: dropId.optional(),
+        sku: text(1, 128).optional(),
+        from: instant.optional().describe('Those that start then or later'),
+        to: instant.optional().describe('Those that start then or earlier'),
+        after: afterDrop,
+      }),
       returns: pageOf(Sale),
-      handle: ({ query: { state, groupId, after } }) =>
-        reads.get(`sales ${state} ${groupId ?? ''} ${after}`, async () =>
-          Reply.shared(await listPublicSales(engine, { state, groupId, after })),
+      handle: ({ query }) =>
+        reads.get(`sales ${JSON.stringify(query)}`, async () =>
+          Reply.shared(await listPublicSales(engine, query)),
         ),
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/slots',
+      summary: 'The start times of the sales that are on, to come, or ended within a day',
+      access: 'public',
+      returns: Slots,
+      handle: () => reads.get('slots', async () => Reply.shared(await listSlots(engine))),
     }),
 
     route({

@@ -1,21 +1,25 @@
 import { z } from 'zod';
 import { instant } from '../../core/api/fields.ts';
 import { Readiness, SiteConfig } from '../../core/api/operations.ts';
+import { Brand, BrandInput } from '../../core/api/site.ts';
 import { iso } from '../../core/time.ts';
 import { readReadiness } from '../../engine/monitoring/vitals.ts';
 import { SharedReads } from '../../engine/shared-reads.ts';
+import { saveBrand } from '../../engine/storefront/brand.ts';
 import { Reply } from '../http/reply.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 
 export function siteRoutes({ engine, settings, publisher, stream }: Parts): Route[] {
   const checks = new SharedReads(1, 200);
-  const config = Reply.shared({
+  const config = (): SiteConfig => ({
     loginUrl: settings.SECKILL_LOGIN_URL ?? null,
     logoutUrl: settings.SECKILL_LOGOUT_URL ?? null,
     userEnvelopeMaxMinor: settings.SECKILL_USER_ENVELOPE_MAX_MINOR ?? null,
     userEnvelopeCurrency: settings.SECKILL_USER_ENVELOPE_CURRENCY ?? null,
-  } satisfies SiteConfig);
+    brand: engine.shop.state.brand,
+    sendsReminders: engine.shop.state.takes('sale.reminder'),
+  });
 
   async function readiness(): Promise<Reply> {
     const found = await readReadiness(engine, publisher);
@@ -37,7 +41,24 @@ export function siteRoutes({ engine, settings, publisher, stream }: Parts): Rout
       summary: 'What the pages need to know of this shop',
       access: 'public',
       returns: SiteConfig,
-      handle: async () => config,
+      handle: async () => Reply.shared(config()),
+    }),
+    route({
+      method: 'get',
+      path: '/api/admin/site',
+      summary: "The shop's name, logo, colour and links",
+      access: { area: 'sales' },
+      returns: Brand,
+      handle: async () => (await engine.shop.read()).brand,
+    }),
+    route({
+      method: 'put',
+      path: '/api/admin/site',
+      summary: 'Set them for the buyer pages. What is left out is removed',
+      access: { area: 'sales' },
+      body: BrandInput,
+      returns: Brand,
+      handle: ({ who, body }) => saveBrand(engine, who.name, body),
     }),
     route({
       method: 'get',

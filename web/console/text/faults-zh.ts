@@ -32,6 +32,7 @@ export function faultsZh(format: Format): Wording {
     bad_year: () => '年份须在 0 到 9999 之间',
     bad_time_zone: () => '须为时区名称，例如 Asia/Shanghai',
     bad_currency: () => '须为币种代码，例如 CNY 或 USD',
+    bad_color: () => '须为形如 #0a7d5a 的颜色',
     bad_image_url: () => '须为 http(s) 地址，或以 / 开头的路径',
     no_such: () => '找不到这个编号。',
 
@@ -65,6 +66,7 @@ export function faultsZh(format: Format): Wording {
     order_status: ({ status }) => `订单当前${zh.states[status]}，不能进行此操作。`,
     must_refund: ({ reason }) => `这笔付款需要退款：${zh.refunds.reasons[reason]}。`,
     price_is: ({ priceMinor, currency }) => `价格已改为 ${format.money(priceMinor, currency)}。`,
+    already_started: () => '活动已经开始。',
     attempts_used: ({ maxAttempts }) => `取消或超时的订单已达 ${maxAttempts} 次上限。`,
     called_off: () => '本场已取消，不能再修改。',
     people_wait: ({ waiting }) =>

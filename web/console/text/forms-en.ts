@@ -5,6 +5,7 @@ export const formsEn = {
     description: 'Description',
     imageUrl: 'Picture address',
     sku: 'SKU',
+    position: 'Position',
     priceMinor: 'Price',
     listPriceMinor: 'List price',
     currency: 'Currency',

@@ -7,6 +7,7 @@ export const formsZh: typeof formsEn = {
     description: '描述',
     imageUrl: '图片地址',
     sku: '货号',
+    position: '排序',
     priceMinor: '价格',
     listPriceMinor: '原价',
     currency: '币种',
