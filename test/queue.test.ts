@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { newId } from '../core/ids.ts';
+import { CLAIMS_PER_STEP } from '../engine/lines/line.ts';
 import { advanceDrops } from '../worker/advance-drops.ts';
 import { allOf, bodyOf, eventsAbout, expectRefusal, orderOf, untilShown } from './support/answers.ts';
 import { rank } from './support/draw.ts';
@@ -159,6 +160,30 @@ describe('a queue', () => {
       await stack.startWorker();
       expect((await untilDrawn(stack, sale)).entries).to.deep.equal([ticketId]);
       await until(late, sale, { status: 'waiting', number: 2 });
+    });
+
+    it('tells the back of a long line their numbers before the ledger has their places', async () => {
+      const sale = await queue({ stock: 10 });
+      const dropId = `sale:${sale.id}`;
+      const tickets = await settleCrowd(stack, dropId, 2 * CLAIMS_PER_STEP);
+      const { seed } = JSON.parse((await dropRow(stack, dropId)).terms);
+      const ranked = rank(
+        seed,
+        tickets.map(({ id }) => id),
+      );
+      const last = tickets.find(({ id }) => id === ranked.at(-1));
+      const place = { status: 'waiting', number: tickets.length, position: tickets.length - 10 };
+      await skipTo(stack, dropId, 'startsAt');
+      // The lock on the last entry holds up the draw's second step.
+      await stack.db.transaction(async (trx) => {
+        await trx('claims').where('id', last.id).forUpdate();
+        await stack.startWorker();
+        await until(stack.buyer(last.userId), sale, place);
+        expect(await trx('claims').where('id', last.id).first('status')).to.eql({ status: 'entered' });
+      });
+      await untilDrawn(stack, sale);
+      await until(stack.buyer(last.userId), sale, place);
+      await eventually(async () => (await stack.redis.keys(`*{${dropId}}:numbers*`)).length === 0);
     });
 
     it('keeps its list while it is drawn, whoever comes, leaves or is blocked', async () => {

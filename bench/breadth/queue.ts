@@ -3,7 +3,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Draw, Sale } from '../../core/api/sales.ts';
+import type { Result } from '../../core/api/claims.ts';
+import type { Draw } from '../../core/api/sales.ts';
+import { apiClient } from '../../scripts/load/api-client.ts';
 import { Crowd } from '../../scripts/load/crowd.ts';
 import { request } from '../../scripts/load/journey.ts';
 import { latencyOf } from '../../scripts/load/latency.ts';
@@ -15,6 +17,9 @@ import { LONG_WINDOW } from './paying.ts';
 import { BUYERS, sell } from './selling.ts';
 import type { Trial } from './trial.ts';
 
+const [ENTRANTS, STOCK] = [1_000_000, 100_000];
+/** Of so many entrants, the last in line is within a few thousandths of its end. */
+const SAMPLE = 500;
 const MOST_MB = 600;
 
 /** Longer than the client is ever busy signing tokens. */
@@ -30,19 +35,28 @@ async function putOffDuring({ side }: Trial, drops: Drops, work: Promise<void>):
   }
 }
 
-/** Each step is timed from the start. */
-async function shuffle(
-  trial: Trial,
-  drops: Drops,
-  startsAt: string,
-  entrants: number,
-  stock: number,
-): Promise<void> {
+/** Asks for each until one is still `entered`, and takes those who are not off the list. */
+async function haveNumbers({ side }: Trial, { paths }: Drops, tokens: string[]): Promise<boolean> {
+  for (; tokens.length > 0; tokens.pop()) {
+    const { status } = await apiClient(side.url, tokens.at(-1) as string)<Result>(
+      'GET',
+      `${paths[0]}/result`,
+    );
+    // A buyer may ask only ten times a second.
+    if (status === 'entered') return sleep(100, false);
+    assert(status === 'ordered' || status === 'waiting', `An entrant reads ${status}`);
+  }
+  return true;
+}
+
+/** Each step is timed from the start. `sample` has the tokens of some entrants. */
+async function shuffle(trial: Trial, drops: Drops, startsAt: string, sample: string[]): Promise<void> {
   const { side, db } = trial;
+  const [entrants, stock] = [trial.many(ENTRANTS), trial.many(STOCK)];
   const reach = (
     name: string,
     count: number,
-    seconds: number,
+    seconds: number | undefined,
     holds: () => Promise<boolean>,
   ): Promise<void> =>
     trial.time(name, count, () => until(name, holds), {
@@ -53,10 +67,10 @@ async function shuffle(
 
   await reach('the first orders', 1, 5, async () => (await unitsSold(db, drops)) > 0);
   await reach('all orders', stock, 15, async () => (await unitsSold(db, drops)) === stock);
-  // The public sale is read from the gate, as each buyer's place is.
-  const waiting = async (): Promise<number> =>
-    (await side.admin<Sale>('GET', drops.paths[0] as string)).waiting;
-  await reach('a place for everyone', entrants, 60, async () => (await waiting()) === entrants - stock);
+  await reach('a number for everyone', entrants, 60, () => haveNumbers(trial, drops, sample));
+  const isDrawn = async (): Promise<boolean> =>
+    'seed' in (await side.admin<Draw>('GET', `${drops.paths[0]}/draw?entries=false`));
+  await reach('every place in the ledger', entrants, undefined, isDrawn);
 }
 
 /** What the waiting pages ask, as fast as the client can, and how much of it gets past the shipped nginx file. */
@@ -96,8 +110,14 @@ async function poll(trial: Trial, { paths }: Drops): Promise<void> {
 
 export async function queue(trial: Trial): Promise<void> {
   const { side } = trial;
-  const [entrants, stock, sample] = [trial.many(1_000_000), trial.many(100_000), trial.many(BUYERS)];
-  await sell(trial, 'buy in a plain sale', await openSales(side, { stock: sample }), sample);
+  const [entrants, stock, buyers] = [trial.many(ENTRANTS), trial.many(STOCK), trial.many(BUYERS)];
+  const sellPlainly = async (): Promise<void> =>
+    sell(trial, 'buy in a plain sale', await openSales(side, { stock: buyers }), buyers);
+  await sellPlainly();
+  const { tokens } = side.rig;
+  const sample = Array.from({ length: SAMPLE }, (_, index) =>
+    tokens.of(`buyer-${tokens.signed + 1 + index}`),
+  );
   const drops = await openSales(side, {
     stock,
     mode: 'queue',
@@ -107,8 +127,8 @@ export async function queue(trial: Trial): Promise<void> {
   const startsAt = await putOffDuring(trial, drops, trial.buyInParts('enter', drops, entrants, 'entered'));
   await sleep(Date.parse(startsAt) - Date.now());
 
-  await withPassersBy(trial, () => shuffle(trial, drops, startsAt, entrants, stock));
-  await sell(trial, 'buy in a plain sale', await openSales(side, { stock: sample }), sample);
+  await withPassersBy(trial, () => shuffle(trial, drops, startsAt, sample));
+  await sellPlainly();
   assert.equal(await trial.claimsWith('unpaid', drops), stock);
   await poll(trial, drops);
   await trial.time(

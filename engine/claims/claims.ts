@@ -12,7 +12,7 @@ import type { GateAnswer } from '../gate/gate.ts';
 import { isOutage } from '../outages.ts';
 import type { Publisher } from '../queue/publisher.ts';
 import { archiveOf } from './archive.ts';
-import { resultOf } from './result.ts';
+import { tell } from './result.ts';
 import { leastVersions } from './stale-gates.ts';
 import { PATH_LIFETIME_MS, VerifyCodes } from './verify-code.ts';
 import { Waiters } from './waiters.ts';
@@ -136,7 +136,7 @@ export class Claims {
     if (isUnavailable(answer)) answer = await this.#retry(() => this.#admissions.add(request));
     if (answer.is === 'row' && answer.claim.status === 'waiting') answer = await this.#reads.add(request);
     if (waitMs > 0 && 'ticketId' in answer) answer = await this.waiters.wait(request, answer, waitMs);
-    return resultOf(this.#engine.shop.state, drop, answer);
+    return tell(this.#engine, drop, answer);
   }
 
   async result(drop: Drop, userId: string, waitMs = 0): Promise<Result | Refusal> {
@@ -144,7 +144,7 @@ export class Claims {
     let answer = await this.#reads.add(holder);
     if (isUnavailable(answer)) answer = await this.#retry(() => this.#reads.add(holder));
     if (waitMs > 0 && 'ticketId' in answer) answer = await this.waiters.wait(holder, answer, waitMs);
-    return resultOf(this.#engine.shop.state, drop, answer);
+    return tell(this.#engine, drop, answer);
   }
 
   async #retry(ask: () => Promise<GateAnswer>): Promise<GateAnswer> {

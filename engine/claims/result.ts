@@ -3,12 +3,22 @@ import type { Claim, PlaceClaim } from '../../core/claim.ts';
 import type { Drop, SaleDrop } from '../../core/drop.ts';
 import { isQueue, isRaffle, isResting } from '../../core/line.ts';
 import { Refusal } from '../../core/refusal.ts';
+import { isBeingRanked } from '../draws/entering.ts';
+import { postedPlace } from '../draws/numbers.ts';
+import type { Engine } from '../engine.ts';
 import type { GateAnswer } from '../gate/gate.ts';
 import type { ShopState } from '../ledger/shop.ts';
 import { orderView } from '../orders/orders.ts';
 
 /** The gate's answer as its buyer is told it. */
-export function resultOf(shop: ShopState, drop: Drop, answer: GateAnswer): Result | Refusal {
+export async function tell(engine: Engine, drop: Drop, answer: GateAnswer): Promise<Result | Refusal> {
+  const isBeingShuffled =
+    answer.is === 'row' && isQueue(drop) && isBeingRanked(drop as SaleDrop, answer.claim);
+  const place = isBeingShuffled && (await postedPlace(engine, drop as SaleDrop, answer.claim.id));
+  return place ? { status: 'waiting', ...place } : resultOf(engine.shop.state, drop, answer);
+}
+
+function resultOf(shop: ShopState, drop: Drop, answer: GateAnswer): Result | Refusal {
   switch (answer.is) {
     case 'admitted':
     case 'pending':

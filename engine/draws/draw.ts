@@ -12,7 +12,9 @@ import { changeDrop } from '../drops.ts';
 import type { Engine } from '../engine.ts';
 import type { Book } from '../ledger/book.ts';
 import { CLAIMS_PER_STEP, factsAbout, serveInTurn } from '../lines/line.ts';
+import { unlessAway } from '../outages.ts';
 import { chancesOf } from './losses.ts';
+import { postNumbers, removeNumbers } from './numbers.ts';
 import { rank, type Ranking } from './rank.ts';
 
 export const beginDraw = (book: Book, sale: SaleDrop): void => book.transition(sale, 'draw');
@@ -95,5 +97,13 @@ export async function carryOut(engine: Engine, { id, terms }: SaleDrop, signal: 
     entries = await readEntries(db, id);
   }
   const ranking = await rank(terms.seed, entries);
-  while (await step((book, sale) => serveNext(book, sale, ranking)));
+  const serveSome = (): Promise<SaleDrop | false | undefined> =>
+    step(async (book, sale) => (await serveNext(book, sale, ranking)) && sale);
+  // The orders come first. Once someone has to wait, all behind them will, and are told their numbers ahead.
+  let sale = await serveSome();
+  while (sale && !(isQueue(sale) && sale.counts.waiting > 0)) sale = await serveSome();
+  if (!sale) return;
+  await unlessAway(postNumbers(engine, sale, ranking.ranked));
+  while (await serveSome());
+  if (!signal.aborted) await removeNumbers(engine, sale);
 }
