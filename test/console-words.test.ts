@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { CampaignInput } from '../core/api/campaigns.ts';
+import { EventType, SubjectKind } from '../core/api/operations.ts';
 import { SaleFields } from '../core/api/sales.ts';
 import { english } from '../core/english.ts';
 import { toMajor } from '../core/money.ts';
@@ -74,10 +75,12 @@ describe("the console's words", () => {
     expect(textsIn({ ...zh, upload: '' }).flatMap(latinIn)).to.deep.equal([]);
   });
 
-  it('name every refusal, and every field that the history can show', () => {
+  it('name every refusal and event, and every subject and field that the history can show', () => {
     const fields = [SaleFields, CampaignInput].flatMap(({ shape }) => Object.keys(shape));
     for (const t of [en, zh]) {
       expect(t.reasons).to.include.all.keys(Object.keys(refusalStatuses));
+      expect(t.webhooks.types).to.include.all.keys(EventType.options);
+      expect(t.kinds).to.have.all.keys(SubjectKind.options);
       expect(t.fields).to.include.all.keys(fields);
     }
   });

@@ -83,7 +83,7 @@ describe('/openapi.json', () => {
     });
     await admin('patch', 'sales/tea', { stock: 20 });
     for (const action of ['pause', 'resume']) await admin('post', `sales/tea/${action}`);
-    for (const path of ['', '/tea', '/tea/live', '/tea/orders', '/tea/orders.csv'])
+    for (const path of ['', '/tea', '/tea/live', '/tea/take-up', '/tea/orders', '/tea/orders.csv'])
       await admin('get', `sales${path}`);
     for (const path of ['orders', `orders/${id}`]) await admin('get', path);
     const sheet = `id,title,price,currency,stock,starts_at,ends_at\ncup,Cup,1,CNY,1,${inSeconds(60)},${inSeconds(600)}`;

@@ -70,7 +70,16 @@ export type Undelivered = z.infer<typeof Undelivered>;
 export const Replayed = z.object({ replayed: z.int() }).meta({ id: 'Replayed' });
 export type Replayed = z.infer<typeof Replayed>;
 
-export const SubjectKind = z.enum(['sale', 'envelope', 'campaign', 'order', 'event', 'key']);
+export const SubjectKind = z.enum([
+  'sale',
+  'envelope',
+  'campaign',
+  'order',
+  'event',
+  'key',
+  'audience',
+  'buyer',
+]);
 
 export const Change = z
   .object({

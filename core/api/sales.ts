@@ -19,7 +19,11 @@ export const MAX_PER_BUYER = 1000;
 
 const Mode = z.enum(['first_come', 'raffle', 'queue']);
 
-const EarlyAccess = z.array(z.strictObject({ audience: audienceId, startsAt: instant })).max(5);
+export const MAX_EARLY_STARTS = 5;
+
+const EarlyAccess = z
+  .array(z.strictObject({ audience: audienceId, startsAt: instant }))
+  .max(MAX_EARLY_STARTS);
 
 /** The fields of a sale that an operator sets, each on its own. `SaleInput` adds the rules between them. */
 export const SaleFields = z.strictObject({
@@ -78,7 +82,7 @@ export const SaleFields = z.strictObject({
 });
 
 /** The fields that mean something in some modes only. */
-const MODES_OF = {
+export const MODES_OF = {
   earlyAccess: ['first_come'],
   rewardLosses: ['raffle', 'queue'],
   queueOpensAt: ['queue'],
@@ -194,6 +198,12 @@ export const LiveSale = z
   })
   .meta({ id: 'LiveSale' });
 export type LiveSale = z.infer<typeof LiveSale>;
+
+export const TakeUp = z
+  .object({ paid: z.int(), unpaid: z.int(), expired: z.int(), cancelled: z.int() })
+  .describe('Orders, not units')
+  .meta({ id: 'TakeUp' });
+export type TakeUp = z.infer<typeof TakeUp>;
 
 export const Draw = z
   .object({

@@ -95,7 +95,8 @@ export class Blocks {
     return block ? blockView(block) : noSuch('block');
   }
 
-  async list(after?: string): Promise<Page<Block>> {
+  async list({ userId, after }: { userId?: string; after?: string }): Promise<Page<Block>> {
+    if (userId) return { items: (await blocksOf(this.#db, [userId])).map(blockView), next: null };
     const { items, next } = await listBlocks(this.#db, after);
     return { items: items.map(blockView), next };
   }

@@ -1,5 +1,5 @@
 import type { Page } from '../../core/api/fields.ts';
-import type { AdminSale, LiveSale, Sale } from '../../core/api/sales.ts';
+import type { AdminSale, LiveSale, Sale, TakeUp } from '../../core/api/sales.ts';
 import {
   available,
   payWindowOf,
@@ -14,6 +14,7 @@ import {
 import { isDrawn } from '../../core/line.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
 import { allDrops, type PublicSaleFilter, publicSales, type SaleFilter } from '../../db/drop-lists.ts';
+import { countTakeUp } from '../../db/take-up.ts';
 import type { Engine } from '../engine.ts';
 import { withQueue } from '../ledger/queued.ts';
 import type { ShopState } from '../ledger/shop.ts';
@@ -116,3 +117,5 @@ export async function listPublicSales(
   );
   return { items: items.map((sale) => saleView(shop.state, withoutQueue(sale), now)), next };
 }
+
+export const takeUpOf = ({ db }: Engine, sale: SaleDrop): Promise<TakeUp> => countTakeUp(db, sale.id);

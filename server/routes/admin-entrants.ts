@@ -116,9 +116,9 @@ export function adminEntrantRoutes({ engine, waitlist }: Parts): Route[] {
       path: '/api/admin/blocks',
       summary: 'Blocked buyers, newest first',
       access,
-      query: z.object({ after: afterNumber }),
+      query: z.object({ userId: userId.optional(), after: afterNumber }),
       returns: pageOf(Block),
-      handle: ({ query }) => blocks.list(query.after),
+      handle: ({ query }) => blocks.list(query),
     }),
   ];
 }

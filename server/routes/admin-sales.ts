@@ -10,6 +10,7 @@ import {
   SalePatch,
   SalePut,
   SaleState,
+  TakeUp,
 } from '../../core/api/sales.ts';
 import type { SaleDrop } from '../../core/drop.ts';
 import { noSuch, Refusal, refuse } from '../../core/refusal.ts';
@@ -19,7 +20,7 @@ import { patched } from '../../engine/operators/edits.ts';
 import { MAX_FILE_BYTES, preload } from '../../engine/preload/preload.ts';
 import { callOff } from '../../engine/sales/call-off.ts';
 import { deleteSale, type SaleEdit, saveSales, setPaused } from '../../engine/sales/sales.ts';
-import { adminSale, listAdminSales, liveSale } from '../../engine/sales/views.ts';
+import { adminSale, listAdminSales, liveSale, takeUpOf } from '../../engine/sales/views.ts';
 import { atMost } from '../http/middleware.ts';
 import { Reply } from '../http/reply.ts';
 import { route, type Route } from '../http/route.ts';
@@ -152,6 +153,16 @@ export function adminSaleRoutes({ engine }: Parts): Route[] {
       params: ByDropId,
       returns: LiveSale,
       handle: ({ params }) => ifFound(findDrop(engine, 'sale', params.id), (sale) => liveSale(engine, sale)),
+    }),
+
+    route({
+      method: 'get',
+      path: '/api/admin/sales/:id/take-up',
+      summary: "How many of a sale's orders were paid for, and how many were let go",
+      access,
+      params: ByDropId,
+      returns: TakeUp,
+      handle: ({ params }) => ifFound(findDrop(engine, 'sale', params.id), (sale) => takeUpOf(engine, sale)),
     }),
 
     route({

@@ -64,7 +64,6 @@ describe('sales in the console', function () {
 
     await fill(page, { ID: 'kettle', 'Size group': 'kettles', 'Seconds to pay': '120' });
     await field(page, 'Who gets it').selectOption('raffle');
-    await field(page, 'Waiting list').check();
     await field(page, 'Bot challenge').check();
     await button(page, 'Create').click();
     await page.getByRole('heading', { name: '<b>水壶</b> 🫖' }).waitFor();

@@ -37,12 +37,19 @@ describe('the console', function () {
 
     const editor = await as('editor', `/sales/${id}`);
     await button(editor, 'Pause').waitFor();
-    expect(await menu(editor)).to.deep.equal(['Sales']);
+    expect(await menu(editor)).to.deep.equal(['Sales', 'Audiences']);
     expect(await link(editor, 'Orders of this sale').count()).to.equal(0);
 
     const shop = await as('shop', '');
     await button(row(shop, id), 'Cancel').waitFor();
-    expect(await menu(shop)).to.deep.equal(['Orders', 'Refunds due', 'Statement']);
+    expect(await menu(shop)).to.deep.equal([
+      'Orders',
+      'Refunds due',
+      'Statement',
+      'Entries',
+      'Audiences',
+      'Blocks',
+    ]);
 
     const viewer = await as('viewer', '/sales-new');
     await see(viewer, 'No such page');
@@ -91,7 +98,7 @@ describe('the console', function () {
       await page.locator('.shell').waitFor();
       const paths = `sales sales/${sale.id} sales/${sale.id}/edit sales-upload orders refunds statement
         envelopes envelopes/${envelope.id} envelopes-new campaigns campaigns/${campaign.id} campaigns-new
-        webhooks history audit`.split(/\s+/);
+        audiences blocks webhooks history audit`.split(/\s+/);
       for (const path of paths) {
         await page.goto(`${stack.url}/admin/${path}`);
         await page.locator('h1').waitFor();

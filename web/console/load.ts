@@ -9,6 +9,8 @@ export type Loaded<Value> = { value?: Value; refusal?: Refusal; busy: boolean; r
 export type Listed<Item> = Loaded<Page<Item>> & { more: () => void };
 
 export const REFRESH_MS = 2000;
+/** For a call that may go through a million rows, which takes a minute or two. */
+export const SLOW_CALL_MS = 600_000;
 /** A read that is slow is repeated less often, so that an open page never keeps the database busy. */
 const REST_PER_MS_OF_WORK = 4;
 const LONGEST_REST_MS = 10_000;
@@ -86,6 +88,15 @@ export function useList<Item>(path: string | undefined, { pagesAtOnce = 1 } = {}
   const schedule = { refreshMs: REFRESH_MS, turn: pages, isHeld: isRowAsking };
   const loaded = useLoader(path, (address) => api.list<Item>(address, pages), schedule);
   return { ...loaded, more: () => setOpened({ path, pages: pages + pagesAtOnce }) };
+}
+
+/** Enough for a list to choose from. */
+const MAX_PAGES_OF_CHOICES = 50;
+
+/** A list in full, read once. */
+export function useWholeList<Item>(path: string | undefined): Loaded<Page<Item>> {
+  const { api } = useSession();
+  return useLoader(path, (address) => api.list<Item>(address, MAX_PAGES_OF_CHOICES), {});
 }
 
 export type Query = Record<string, string | undefined>;

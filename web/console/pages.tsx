@@ -1,6 +1,10 @@
 import type { VNode } from 'preact';
 import { type Area, may, type Role } from '../../core/roles.ts';
 import type { Routes } from '../shared/router.tsx';
+import { AudienceList } from './buyers/audience-list.tsx';
+import { AudiencePage } from './buyers/audience-page.tsx';
+import { Blocks } from './buyers/blocks.tsx';
+import { Entries } from './buyers/entries.tsx';
 import { EditCampaign, NewCampaign } from './envelopes/campaign-form.tsx';
 import { CampaignList } from './envelopes/campaign-list.tsx';
 import { CampaignPage } from './envelopes/campaign-page.tsx';
@@ -35,6 +39,13 @@ const sections: Record<Section, [Page, ...Page[]]> = {
   orders: [['/admin/orders', 'read', 'orders', () => <Orders />]],
   refunds: [['/admin/refunds', 'read', 'orders', () => <Refunds />]],
   statement: [['/admin/statement', 'read', 'orders', () => <Statement />]],
+  entries: [['/admin/entries', 'read', 'orders', () => <Entries />]],
+  audiences: [
+    ['/admin/audiences', 'read', 'audiences', () => <AudienceList />],
+    ['/admin/audiences/:id', 'read', 'audiences', (id) => <AudiencePage id={id} />],
+    ['/admin/audiences/campaign::id', 'read', 'audiences', (id) => <AudiencePage id={`campaign:${id}`} />],
+  ],
+  blocks: [['/admin/blocks', 'read', 'orders', () => <Blocks />]],
   envelopes: [
     ['/admin/envelopes', 'read', 'envelopes', () => <EnvelopeList />],
     ['/admin/envelopes/:id', 'read', 'envelopes', (id) => <EnvelopePage id={id} />],

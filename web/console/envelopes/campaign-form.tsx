@@ -77,7 +77,7 @@ export function NewCampaign(): VNode {
       title={t.campaigns.create}
       groups={useGroups()}
       initial={initial}
-      save={({ id, ...values }) => create(api, `/api/admin/campaigns/${id}`, values)}
+      save={({ id, ...values }) => create(api, `/api/admin/campaigns/${id as string}`, values)}
     />
   );
 }

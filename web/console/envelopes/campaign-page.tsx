@@ -1,59 +1,14 @@
 import type { VNode } from 'preact';
 import type { AdminCampaign } from '../../../core/api/campaigns.ts';
 import { Link } from '../../shared/router.tsx';
-import { REFRESH_MS, useList, useResource, withQuery } from '../load.ts';
-import { Ask } from '../parts/actions.tsx';
+import { Members } from '../buyers/members.tsx';
+import { REFRESH_MS, useResource, withQuery } from '../load.ts';
 import { Await, Facts, PageHead, Panel } from '../parts/page.tsx';
-import { ListTable } from '../parts/table.tsx';
-import { useMay, useSession } from '../session.ts';
+import { Reference } from '../parts/values.tsx';
+import { useMay } from '../session.ts';
 import { useText } from '../text/text.ts';
 import { Budget } from './campaign-list.tsx';
 import { EnvelopeTable } from './envelope-list.tsx';
-
-function Members({ id }: { id: string }): VNode {
-  const t = useText();
-  const { api } = useSession();
-  const mayWrite = useMay()('write', 'orders');
-  const path = `/api/admin/campaigns/${id}/members`;
-  const list = useList<{ userId: string }>(path);
-  return (
-    <>
-      <div class="spread">
-        <h2>{t.campaigns.members}</h2>
-        {mayWrite && (
-          <Ask
-            label={t.campaigns.addMember}
-            about={t.campaigns.addMemberAbout}
-            fields={[{ name: 'userId', kind: 'text', required: true }]}
-            done={t.campaigns.addMemberDone}
-            run={({ userId }) => api.call('PUT', `${path}/${encodeURIComponent(String(userId))}`)}
-            onDone={list.reload}
-          />
-        )}
-      </div>
-      <ListTable
-        list={list}
-        empty={t.campaigns.noMembers}
-        columns={[
-          [t.fields.userId, ({ userId }) => userId],
-          mayWrite && [
-            t.common.action,
-            ({ userId }) => (
-              <Ask
-                label={t.campaigns.remove}
-                about={t.campaigns.removeAbout(userId)}
-                done={t.campaigns.removeDone(userId)}
-                run={() => api.call('DELETE', `${path}/${encodeURIComponent(userId)}`)}
-                onDone={list.reload}
-              />
-            ),
-            'action',
-          ],
-        ]}
-      />
-    </>
-  );
-}
 
 export function CampaignPage({ id }: { id: string }): VNode {
   const t = useText();
@@ -90,6 +45,10 @@ export function CampaignPage({ id }: { id: string }): VNode {
               facts={[
                 [t.campaigns.committed, <Budget campaign={campaign} />],
                 [t.fields.enrolment, t.enrolments[campaign.enrolment]],
+                [
+                  t.kinds.audience,
+                  campaign.enrolment !== 'none' && <Reference kind="audience" id={`campaign:${id}`} />,
+                ],
                 [t.fields.dailyLimit, campaign.dailyLimit],
                 [t.fields.noticeSeconds, campaign.noticeSeconds],
                 [t.fields.openSeconds, campaign.openSeconds],
@@ -99,7 +58,7 @@ export function CampaignPage({ id }: { id: string }): VNode {
           </Panel>
           <h2>{t.nav.envelopes}</h2>
           <EnvelopeTable campaignId={id} />
-          {campaign.enrolment !== 'none' && <Members id={id} />}
+          {campaign.enrolment !== 'none' && <Members audience={`campaign:${id}`} />}
         </>
       )}
     </Await>

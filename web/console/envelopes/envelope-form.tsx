@@ -43,7 +43,7 @@ function EnvelopeForm({ campaign }: { campaign?: AdminCampaign }): VNode {
       initial={{ currency, split: 'random' }}
       // A campaign refuses such a start outright.
       warnings={({ startsAt }) =>
-        !campaign && Date.parse(String(startsAt)) < Date.now() ? [faultIn('startsAt', 'in_the_past')] : []
+        !campaign && Date.parse(startsAt as string) < Date.now() ? [faultIn('startsAt', 'in_the_past')] : []
       }
       save={(values) =>
         api.call('PUT', `/api/admin/envelopes/${id}`, { body: { ...values, campaignId: campaign?.id } })

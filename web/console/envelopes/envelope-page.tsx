@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { AdminEnvelope, AdminShare } from '../../../core/api/envelopes.ts';
 import { useFormat } from '../../shared/format.ts';
+import { Buyer } from '../buyers/block-buyer.tsx';
 import { REFRESH_MS, useList, useResource } from '../load.ts';
 import { Ask } from '../parts/actions.tsx';
 import { Await, Facts, PageHead, Panel } from '../parts/page.tsx';
@@ -23,7 +24,7 @@ function Shares({ id }: { id: string }): VNode {
           t.fields.userId,
           ({ userId, luckiest }) => (
             <>
-              {userId} {luckiest && <span class="badge warn">{t.envelopes.luckiest}</span>}
+              <Buyer userId={userId} /> {luckiest && <span class="badge warn">{t.envelopes.luckiest}</span>}
             </>
           ),
         ],

@@ -1,5 +1,6 @@
 import type { Movement } from '../../../core/api/orders.ts';
 import { useFormat } from '../../shared/format.ts';
+import { Buyer } from '../buyers/block-buyer.tsx';
 import type { Column } from '../parts/table.tsx';
 import { Badge, Reference, Time, useTime } from '../parts/values.tsx';
 import { useText } from '../text/text.ts';
@@ -22,7 +23,7 @@ export function useMovementColumns(): Column<Movement>[] {
         </>
       ),
     ],
-    [t.fields.userId, ({ userId }) => userId],
+    [t.fields.userId, ({ userId }) => <Buyer userId={userId} />],
     [t.fields.amountMinor, ({ amountMinor, currency }) => format.money(amountMinor, currency), 'number'],
     [
       t.statement.subject,

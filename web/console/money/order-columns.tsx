@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import type { Order, OrderStatus } from '../../../core/api/orders.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
+import { Buyer } from '../buyers/block-buyer.tsx';
 import { withQuery } from '../load.ts';
 import { DialogButton } from '../parts/actions.tsx';
 import { Facts } from '../parts/page.tsx';
@@ -67,7 +68,7 @@ export function useOrderColumns(reload: () => void): (Column<Order> | false)[] {
         <>
           <code class="name">{order.id}</code>
           <span class="hint">
-            <Time at={order.createdAt} />
+            <Time at={order.createdAt} /> · {t.orders.sources[order.source]}
           </span>
           <Metadata order={order} />
           {may('read', 'system') && (
@@ -80,7 +81,7 @@ export function useOrderColumns(reload: () => void): (Column<Order> | false)[] {
       'wide',
     ],
     [t.kinds.sale, (order) => <Reference kind="sale" id={order.saleId} />],
-    [t.orders.buyer, (order) => order.userId],
+    [t.orders.buyer, ({ userId }) => <Buyer userId={userId} />],
     [t.orders.quantity, ({ quantity }) => quantity, 'number'],
     [t.fields.amountMinor, (order) => <Amount order={order} />, 'number'],
     [t.fields.status, (order) => <Status order={order} />],

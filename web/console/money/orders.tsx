@@ -1,43 +1,14 @@
 import type { VNode } from 'preact';
-import type { Order, SaleName } from '../../../core/api/orders.ts';
+import type { Order } from '../../../core/api/orders.ts';
 import { Link } from '../../shared/router.tsx';
-import { type Listed, type Query, REFRESH_MS, useList, useResource, withQuery } from '../load.ts';
+import { REFRESH_MS, useList, useResource, withQuery } from '../load.ts';
 import { Export } from '../parts/actions.tsx';
 import { Filters, useSearch } from '../parts/filters.tsx';
 import { Await, PageHead } from '../parts/page.tsx';
 import { ListTable, Table } from '../parts/table.tsx';
-import { Time } from '../parts/values.tsx';
+import { SaleChoice, useSaleNamed } from '../sales/sale-choice.tsx';
 import { stateChoices, useText } from '../text/text.ts';
 import { LIVE, useOrderColumns } from './order-columns.tsx';
-
-/** The sales that a search's words could mean. */
-function SaleChoice({ sales, query }: { sales: Listed<SaleName>; query: Query }): VNode {
-  const t = useText();
-  return (
-    <>
-      {Boolean(sales.value?.items.length) && <p class="notice info">{t.orders.whichSale}</p>}
-      <ListTable
-        list={sales}
-        empty={t.orders.noSale}
-        columns={[
-          [
-            t.kinds.sale,
-            ({ id, title }) => (
-              <>
-                <Link class="name" href={withQuery('/admin/orders', { ...query, saleId: id })}>
-                  {title}
-                </Link>
-                <code class="muted">{id}</code>
-              </>
-            ),
-            'wide',
-          ],
-          [t.fields.startsAt, ({ startsAt }) => <Time at={startsAt} />],
-        ]}
-      />
-    </>
-  );
-}
 
 type Wanted = Partial<Record<'saleId' | 'userId' | 'status', string>>;
 
@@ -70,8 +41,7 @@ export function Orders(): VNode {
   const search = useSearch();
   const { query, typed } = search;
   const { orderId, saleId: words, userId, status } = query;
-  const sales = useList<SaleName>(words && withQuery('/api/admin/sale-names', { words }));
-  const sale = sales.value?.items.length === 1 ? sales.value.items[0] : undefined;
+  const { sales, sale } = useSaleNamed(words);
   const wanted = { saleId: sale?.id, userId, status };
   // Other words have yet to be resolved to a sale.
   const exported = typed.saleId === words && !typed.orderId && sale;
@@ -102,7 +72,7 @@ export function Orders(): VNode {
         ]}
       />
       {words && !sale ? (
-        <SaleChoice sales={sales} query={query} />
+        <SaleChoice sales={sales} empty={t.orders.noSale} />
       ) : orderId ? (
         <OneOrder id={orderId} wanted={wanted} />
       ) : (

@@ -50,14 +50,23 @@ export function Action({ label, done, run, onDone }: ActionProps & { run: () => 
   );
 }
 
-type DialogButtonProps = { label: string; children: (onClose: () => void) => VNode };
+type DialogButtonProps = {
+  label: string;
+  look?: 'primary' | 'slight';
+  children: (onClose: () => void) => VNode;
+};
 
 /** Its dialog is made anew at each opening, so that it starts from what the page shows then. */
-export function DialogButton({ label, children }: DialogButtonProps): VNode {
+export function DialogButton({ label, look, children }: DialogButtonProps): VNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <button type="button" class="button small" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        class={`button small ${look ?? ''}`}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
         {label}
       </button>
       {open && children(() => setOpen(false))}
@@ -120,12 +129,13 @@ export function Question({
   );
 }
 
-type AskProps = Omit<QuestionProps, 'title' | 'onClose'> & { label: string; title?: string };
+type AskProps = Omit<QuestionProps, 'title' | 'onClose'> &
+  Omit<DialogButtonProps, 'children'> & { title?: string };
 
 /** A button that first asks a question. */
-export function Ask({ label, title = label, ...question }: AskProps): VNode {
+export function Ask({ label, look, title = label, ...question }: AskProps): VNode {
   return (
-    <DialogButton label={label}>
+    <DialogButton label={label} look={look}>
       {(onClose) => <Question {...question} title={title} onClose={onClose} />}
     </DialogButton>
   );

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 export type Choice = [value: string, label: string];
 
 type Props = {
-  id: string;
+  id?: string;
   value: string;
   onChange: (value: string) => void;
   type?: 'date' | 'datetime-local' | 'checkbox' | 'textarea';
@@ -11,6 +11,7 @@ type Props = {
   inputMode?: 'numeric' | 'decimal';
   required?: boolean;
   disabled?: boolean;
+  'aria-label'?: string;
   'aria-invalid'?: boolean;
   'aria-describedby'?: string;
 };

@@ -3,7 +3,10 @@ import type { Change } from '../../../core/api/operations.ts';
 import { useFormat } from '../../shared/format.ts';
 import { useResource } from '../load.ts';
 import { labelOf, useText } from '../text/text.ts';
-import { Time } from './values.tsx';
+import type { EarlyStart } from './form-values.ts';
+import { EarlyAccess, Time } from './values.tsx';
+
+const isSet = (value: unknown): boolean => [value ?? false].flat().some((one) => one !== false);
 
 type Props = Pick<Change, 'action' | 'subject' | 'fields' | 'currency'>;
 
@@ -12,12 +15,14 @@ export function FieldChanges({ action, subject, fields, currency: known }: Props
   const t = useText();
   const format = useFormat();
   const entries = Object.entries(fields).filter(
-    ([, { to }]) => action !== 'create' || (to ?? false) !== false,
+    ([, { from, to }]) => !['create', 'block'].includes(action) || isSet(from) || isSet(to),
   );
   const meaningsOfNull: Record<string, string> = {
     payWithinSeconds: t.sales.noPayment,
     maxAttempts: t.common.noLimit,
     admitPerSecond: t.common.noLimit,
+    ordersPerSecond: t.common.noLimit,
+    audience: t.audiences.everyone,
     budgetMinor: t.common.noLimit,
   };
   const [kind, id] = subject.split(':');
@@ -38,6 +43,8 @@ export function FieldChanges({ action, subject, fields, currency: known }: Props
       if (typeof currency === 'string') return format.money(value, currency);
       return needsCurrency && !record.value ? '…' : t.common.minorUnits(format.count(value));
     }
+    if (name === 'earlyAccess')
+      return isSet(value) ? <EarlyAccess starts={value as EarlyStart[]} /> : t.common.none;
     if (typeof value !== 'string') return JSON.stringify(value);
     if (/(At|By)$/.test(name)) return <Time at={value} />;
     const choices: Record<string, Record<string, string>> = {

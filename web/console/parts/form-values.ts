@@ -1,3 +1,4 @@
+import type { Sale } from '../../../core/api/sales.ts';
 import { CURRENCIES, exponentOf, toMajor, toMinor } from '../../../core/money.ts';
 import { instantOf, wallTime } from '../local-time.ts';
 import type { Text } from '../text/text.ts';
@@ -5,21 +6,28 @@ import type { Choice } from './control.tsx';
 
 export type FieldName = keyof Text['fields'];
 
+export type EarlyStart = Sale['earlyAccess'][number];
+
+/** The text of a `starts` field is its rows as JSON, with the times as they are typed. */
+export const startsIn = (text: string): EarlyStart[] => JSON.parse(text || '[]');
+export const textOfStarts = (starts: EarlyStart[]): string =>
+  starts.length > 0 ? JSON.stringify(starts) : '';
+
 /** `money` is typed in major units of the form's `currency`, and `time` in the device's zone. */
 export type Field = {
   name: FieldName;
-  kind: 'id' | 'text' | 'paragraph' | 'count' | 'money' | 'time' | 'flag' | 'choice';
+  kind: 'id' | 'text' | 'paragraph' | 'count' | 'money' | 'time' | 'flag' | 'choice' | 'starts';
   required?: boolean;
   locked?: boolean;
   hint?: string;
   choices?: Choice[];
   /** For a count that the server never sees as it is typed, and so cannot judge. */
   range?: [least: number, most: number];
-  /** Shown, and sent, only while this other field is empty. */
-  unless?: FieldName;
+  /** Shown, and sent, only while another field has one of these texts. */
+  only?: [other: FieldName, texts: readonly string[]];
 };
 
-export type Values = Partial<Record<FieldName, string | number | boolean | null>>;
+export type Values = Partial<Record<FieldName, string | number | boolean | null | EarlyStart[]>>;
 export type Texts = Partial<Record<FieldName, string>>;
 
 /**
@@ -27,11 +35,15 @@ export type Texts = Partial<Record<FieldName, string>>;
  * 5000 reads 5000 in JPY and 50.00 in USD.
  */
 export function textsOf(fields: Field[], values: Values, chosen: string | undefined): Texts {
-  const currency = values.currency ?? chosen;
+  const currency = (values.currency as string | null | undefined) ?? chosen;
   function textOf({ name, kind }: Field): string {
     const value = values[name];
     if (value === undefined || value === null || value === false) return '';
-    if (kind === 'money') return currency ? toMajor(Number(value), String(currency)) : '';
+    if (typeof value === 'object')
+      return textOfStarts(
+        value.map(({ audience, startsAt }) => ({ audience, startsAt: wallTime(startsAt) })),
+      );
+    if (kind === 'money') return currency ? toMajor(Number(value), currency) : '';
     if (kind === 'time') return wallTime(String(value));
     return value === true ? 'on' : String(value);
   }
@@ -64,6 +76,12 @@ function valueOf(
     }
     case 'time':
       return instantOf(text) ?? new Error(t.form.skippedTime);
+    case 'starts': {
+      const typed = startsIn(text);
+      if (typed.some(({ audience, startsAt }) => !audience || !startsAt)) return new Error(t.form.starts);
+      const starts = typed.map((start) => ({ ...start, startsAt: instantOf(start.startsAt) ?? '' }));
+      return starts.every(({ startsAt }) => startsAt) ? starts : new Error(t.form.skippedTime);
+    }
     default:
       return text;
   }

@@ -6,6 +6,7 @@ import { Outdated } from '../edit.ts';
 import { useExplain } from '../text/explain.ts';
 import { useText } from '../text/text.ts';
 import { Control } from './control.tsx';
+import { EarlyStarts, type FieldProps } from './early-starts.tsx';
 import { type Field, type FieldName, type Texts, textsOf, type Values, valuesOf } from './form-values.ts';
 import { RefusalNotice } from './page.tsx';
 import { OutdatedNotice, WarningsNotice } from './second-thoughts.tsx';
@@ -13,12 +14,12 @@ import { OutdatedNotice, WarningsNotice } from './second-thoughts.tsx';
 const TYPES = { paragraph: 'textarea', time: 'datetime-local', flag: 'checkbox' } as const;
 const KEYBOARDS = { count: 'numeric', money: 'decimal' } as const;
 
-type FieldProps = { field: Field; text: string; fault: string | undefined; onChange: (text: string) => void };
-
-function FormField({ field, text, fault, onChange }: FieldProps): VNode {
+function FormField(props: FieldProps): VNode {
+  const { field, text, fault, onChange } = props;
   const t = useText();
   const id = useId();
   const { name, kind, required, locked, hint, choices } = field;
+  if (kind === 'starts') return <EarlyStarts {...props} />;
   const isOptional = !required && kind !== 'flag' && kind !== 'choice';
   return (
     <div class={`field ${kind}`}>
@@ -47,7 +48,7 @@ function FormField({ field, text, fault, onChange }: FieldProps): VNode {
 export type FormProps = {
   groups: { title?: string; about?: string; fields: (Field | false)[] }[];
   /** If these change, the fields that the operator has not touched follow. */
-  initial?: Values;
+  initial?: Values | ((typed: Texts) => Values);
   /** What had been typed when the operator last left this form. */
   draft?: Texts;
   submitLabel: string;
@@ -76,12 +77,12 @@ export function Form({
   const element = useRef<HTMLFormElement>(null);
   const all = groups.flatMap((group) => group.fields).filter((field) => field !== false);
   const [typed, setTyped] = useState(draft);
-  const original = textsOf(all, initial, typed.currency);
+  const original = textsOf(all, typeof initial === 'function' ? initial(typed) : initial, typed.currency);
   const texts = { ...original, ...typed };
   const [attempt, setAttempt] = useState<Attempt>();
   const lastWarned = useRef('[]');
   const fields = all
-    .filter(({ unless }) => !(unless && texts[unless]))
+    .filter(({ only }) => !only || only[1].includes(texts[only[0]] ?? ''))
     // A field that became locked after it was typed in must stay open, or the change could not be taken back.
     .map((field) => (field.name in typed ? { ...field, locked: false } : field));
 
@@ -104,11 +105,11 @@ export function Form({
 
     const touched = (name: FieldName): boolean => texts[name] !== original[name];
     const changed = fields.filter(
-      ({ name, kind, unless }) =>
-        touched(name) || (kind === 'money' && touched('currency')) || (unless && touched(unless)),
+      ({ name, kind, only }) =>
+        touched(name) || (kind === 'money' && touched('currency')) || (only && touched(only[0])),
     );
     // What was typed and then put back is no change, and must not become one if `initial` moves on.
-    const kept = fields.flatMap(({ name, unless }) => (touched(name) ? [name, unless ?? name] : []));
+    const kept = fields.flatMap(({ name, only }) => (touched(name) ? [name, only?.[0] ?? name] : []));
     setTyped(Object.fromEntries(kept.map((name) => [name, texts[name]])));
     const changes = Object.fromEntries(changed.map(({ name }) => [name, values[name] ?? null]));
     const warnings = handlers.warnings?.(values, changes) ?? [];

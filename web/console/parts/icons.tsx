@@ -3,6 +3,9 @@ import type { VNode } from 'preact';
 const PATHS = {
   sales: 'M4 4h8l8 8-8 8-8-8zM8.5 8.5h.01',
   orders: 'M5 8h14l-1 12H6zM9 11V7a3 3 0 0 1 6 0v4',
+  entries: 'M9 6h11M9 12h11M9 18h11M4.5 6h.01M4.5 12h.01M4.5 18h.01',
+  audiences: 'M9 4a3.5 3.5 0 1 0 .01 0M3 20a6 6 0 0 1 12 0M16 4.5a3.5 3.5 0 0 1 0 6M18 15a6 6 0 0 1 3 5',
+  blocks: 'M12 3a9 9 0 1 0 .01 0M6 6l12 12',
   refunds: 'M8 5 4 9l4 4M4 9h11a5 5 0 0 1 0 10h-4',
   statement: 'M6 3h12v18l-3-2-3 2-3-2-3 2zM9 8h6M9 12h6',
   envelopes: 'M6 3h12v18H6zM6 7q6 5 12 0M12 14h.01',

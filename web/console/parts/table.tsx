@@ -16,8 +16,8 @@ type Props<Item> = { columns: (Column<Item> | false)[]; empty: ComponentChildren
 /** As many as a page of the API holds. */
 const ROWS_AT_ONCE = 100;
 
-type Keyed = { id?: string; userId?: string };
-const keyOf = ({ id, userId }: Keyed): string | undefined => id ?? userId;
+type Keyed = { id?: string; ticketId?: string; userId?: string };
+const keyOf = ({ id, ticketId, userId }: Keyed): string | undefined => id ?? ticketId ?? userId;
 
 type TableProps<Item> = Props<Item> & {
   items: Item[];

@@ -4,6 +4,7 @@ import { Link } from '../../shared/router.tsx';
 import { withQuery } from '../load.ts';
 import { useMay } from '../session.ts';
 import { labelOf, type Text, useText } from '../text/text.ts';
+import type { EarlyStart } from './form-values.ts';
 import type { Fact } from './page.tsx';
 
 type State = keyof Text['states'];
@@ -18,6 +19,8 @@ const TONES: Partial<Record<State, string>> = {
   sound: 'good',
   refunded: 'good',
   upcoming: 'info',
+  entered: 'info',
+  waiting: 'info',
   pending: 'info',
   share: 'info',
   update: 'info',
@@ -67,10 +70,25 @@ export function Reference({ kind, id }: { kind: string; id: string }): VNode {
     sale: may('read', 'sales') && `/admin/sales/${id}`,
     envelope: may('read', 'envelopes') && `/admin/envelopes/${id}`,
     campaign: may('read', 'envelopes') && `/admin/campaigns/${id}`,
+    audience: may('read', 'audiences') && `/admin/audiences/${id}`,
+    buyer: may('read', 'orders') && withQuery('/admin/blocks', { userId: id }),
     order: may('read', 'orders') && withQuery('/admin/orders', { orderId: id }),
   };
   const href = pages[kind];
   return <code>{href ? <Link href={href}>{id}</Link> : id}</code>;
+}
+
+export function EarlyAccess({ starts }: { starts: EarlyStart[] }): VNode {
+  return (
+    <>
+      {starts.map(({ audience, startsAt }, index) => (
+        <span key={index}>
+          {index > 0 && '; '}
+          <Reference kind="audience" id={audience} /> <Time at={startsAt} />
+        </span>
+      ))}
+    </>
+  );
 }
 
 /** `sale:<id>` and the like. */

@@ -10,14 +10,14 @@ import { useText } from '../text/text.ts';
 const settledUnits = ({ sold, unpaid }: AdminSale): number => sold - unpaid;
 
 /** The figures follow the live view, so they are still true when the operator confirms. */
-function Consequences({ live: { sale, admitted } }: { live: LiveSale }): VNode {
+function Consequences({ live: { sale } }: { live: LiveSale }): VNode {
   const text = useText().callOff;
   const { count } = useFormat();
   const confirmed = settledUnits(sale) - sale.paid;
   return (
     <Facts
       facts={[
-        [text.entries, sale.mode === 'raffle' && sale.state !== 'ended' && count(admitted)],
+        [text.entries, sale.entered > 0 && count(sale.entered)],
         [text.waiting, (sale.waitlist || sale.waiting > 0) && count(sale.waiting)],
         [text.unpaid, count(sale.unpaid)],
         [text.paid, count(sale.paid)],
@@ -49,7 +49,7 @@ export function CallOff({ live, onDone }: { live: LiveSale; onDone: () => void }
       />
     ) : null;
   }
-  if (sale.state === 'ended' && sale.waiting + sale.sold === 0) return null;
+  if (sale.state === 'ended' && sale.entered + sale.waiting + sale.sold === 0) return null;
   return (
     <Ask
       key="sale"

@@ -1,5 +1,4 @@
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
 import type { AdminSale, Draw, Sale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
@@ -10,22 +9,17 @@ import { useText } from '../text/text.ts';
 export function DrawPanel({ sale }: { sale: AdminSale }): VNode {
   const t = useText();
   const format = useFormat();
-  const loaded = useResource<Draw>(`/api/sales/${sale.id}/draw`);
-  // A draw lists every entry, so it is asked for again only while it is due.
-  const isDue = sale.state === 'ended' && !sale.calledOff && !loaded.value?.seed;
-  useEffect(() => {
-    const timer = isDue ? setInterval(loaded.reload, REFRESH_MS) : undefined;
-    return () => clearInterval(timer);
-  }, [isDue]);
+  const loaded = useResource<Draw>(`/api/sales/${sale.id}/draw?entries=false`, { refreshMs: REFRESH_MS });
+  const due = sale.mode === 'queue' ? t.draw.atStart : t.draw.atEnd;
 
   return (
     <Panel title={t.draw.title}>
       <Await loaded={loaded}>
-        {({ commitment, seed, entries }) => (
+        {({ commitment, seed }) => (
           <Facts
             facts={[
-              [t.common.state, seed ? t.draw.done : sale.calledOff ? t.states.called_off : t.draw.atEnd],
-              [t.draw.entries, entries && format.count(entries.length)],
+              [t.common.state, seed ? t.draw.done : sale.calledOff ? t.states.called_off : due],
+              [t.draw.entries, sale.drawn !== null && format.count(sale.drawn)],
               [t.draw.commitment, <code>{commitment}</code>],
               [t.draw.seed, seed && <code>{seed}</code>],
             ]}
@@ -45,10 +39,10 @@ export function SizesPanel({ groupId }: { groupId: string }): VNode {
       <Await loaded={sizes}>
         {({ items }) => (
           <dl class="facts">
-            {items.map(({ id, title, remaining, stock }) => (
+            {items.map(({ id, title, option, remaining, stock }) => (
               <div key={id}>
                 <dt>
-                  <Link href={`/admin/sales/${id}`}>{title}</Link>
+                  <Link href={`/admin/sales/${id}`}>{option ?? title}</Link>
                 </dt>
                 <dd>{t.common.leftOf(format.count(remaining), format.count(stock))}</dd>
               </div>

@@ -46,7 +46,18 @@ export function LiveCharts({ live }: { live: LiveSale }): VNode {
     });
   const reasons = [...new Set(samples.flatMap(({ refused }) => Object.keys(refused)))];
 
-  const charts: [title: string, series: Series[]][] = [
+  const queueCharts: [title: string, series: Series[]][] = [
+    [
+      t.queue.people,
+      [
+        level(t.states.entered, '--series-violet', ({ sale }) => sale.entered),
+        level(t.queue.waiting, '--series-teal', ({ sale }) => sale.waiting),
+      ],
+    ],
+    [t.queue.pace, [rate(t.queue.turns, '--series-green', ({ sale }) => sale.serving)]],
+  ];
+  const charts: typeof queueCharts = [
+    ...(live.sale.mode === 'queue' ? queueCharts : []),
     [
       t.live.traffic,
       [

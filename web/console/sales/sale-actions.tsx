@@ -8,6 +8,7 @@ import { useTime } from '../parts/values.tsx';
 import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
 import { CallOff } from './call-off.tsx';
+import { waitsForResume } from './sale-summary.tsx';
 
 const MINUTES_IN_A_YEAR = 365 * 24 * 60;
 
@@ -46,6 +47,22 @@ function Extend({ sale, ...handlers }: DialogProps): VNode {
   );
 }
 
+function Pace({ sale, ...handlers }: DialogProps): VNode {
+  const t = useText();
+  const { seen, save } = useEdit('sale', sale);
+  return (
+    <Question
+      {...handlers}
+      title={t.queue.changePace}
+      about={t.queue.changePaceAbout}
+      fields={[{ name: 'ordersPerSecond', kind: 'count', hint: t.saleForm.ordersPerSecond }]}
+      initial={{ ordersPerSecond: seen.ordersPerSecond }}
+      done={t.queue.changePaceDone}
+      run={({ ordersPerSecond }) => save({ ordersPerSecond: ordersPerSecond ?? null })}
+    />
+  );
+}
+
 export function SaleActions({ live, onDone }: { live: LiveSale; onDone: () => void }): VNode {
   const t = useText();
   const { api } = useSession();
@@ -53,17 +70,25 @@ export function SaleActions({ live, onDone }: { live: LiveSale; onDone: () => vo
   const text = t.saleActions;
   const path = `/api/admin/sales/${sale.id}`;
   const toggle = sale.paused ? 'resume' : 'pause';
+  const isRunning = sale.state !== 'ended' && !sale.calledOff;
 
   return (
     <>
-      {sale.state !== 'ended' && !sale.calledOff && (
+      {(isRunning || waitsForResume(sale)) && (
+        <Action
+          label={text[toggle]}
+          done={text[`${toggle}Done`]}
+          run={() => api.call('POST', `${path}/${toggle}`)}
+          onDone={onDone}
+        />
+      )}
+      {isRunning && (
         <>
-          <Action
-            label={text[toggle]}
-            done={text[`${toggle}Done`]}
-            run={() => api.call('POST', `${path}/${toggle}`)}
-            onDone={onDone}
-          />
+          {sale.mode === 'queue' && (
+            <DialogButton label={t.queue.changePace}>
+              {(onClose) => <Pace sale={sale} onDone={onDone} onClose={onClose} />}
+            </DialogButton>
+          )}
           <DialogButton label={text.addStock}>
             {(onClose) => <AddStock sale={sale} onDone={onDone} onClose={onClose} />}
           </DialogButton>

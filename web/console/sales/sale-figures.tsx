@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { AdminSale, LiveSale } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Facts, Panel } from '../parts/page.tsx';
-import { periodFacts, Time } from '../parts/values.tsx';
+import { EarlyAccess, periodFacts, Reference, Time } from '../parts/values.tsx';
 import { labelOf, useText } from '../text/text.ts';
 import { refusedInAll } from './live-charts.tsx';
 import { StockMeter } from './sale-summary.tsx';
@@ -23,11 +23,11 @@ export function Figures({ live }: { live: LiveSale }): VNode {
               {count(sale.remaining)} <small>/ {count(sale.stock)}</small>
             </>,
           ],
-          [t.live.entries, sale.mode === 'raffle' && count(live.admitted)],
+          [t.live.entries, sale.mode === 'raffle' && count(sale.drawn ?? sale.entered)],
           [t.live.sold, count(sale.sold)],
           [t.live.paid, takesPayment && count(sale.paid)],
           [t.live.unpaid, takesPayment && count(sale.unpaid)],
-          [t.live.waiting, sale.waitlist && count(sale.waiting)],
+          [t.live.waiting, sale.waitlist && sale.mode !== 'queue' && count(sale.waiting)],
           [t.live.backlog, count(live.backlog)],
           [t.live.takings, takesPayment && money(sale.paid * sale.priceMinor, sale.currency)],
         ]}
@@ -73,8 +73,12 @@ export function Terms({ sale }: { sale: AdminSale }): VNode {
           ],
           [t.fields.sku, sale.sku],
           [t.fields.visibleAt, sale.visibleAt && <Time at={sale.visibleAt} />],
+          [t.fields.queueOpensAt, sale.queueOpensAt && <Time at={sale.queueOpensAt} />],
+          [t.fields.earlyAccess, sale.earlyAccess.length > 0 && <EarlyAccess starts={sale.earlyAccess} />],
           ...periodFacts(t, sale, sale.calledOff),
+          [t.fields.audience, sale.audience && <Reference kind="audience" id={sale.audience} />],
           [t.fields.mode, t.modes[sale.mode]],
+          [t.fields.rewardLosses, sale.rewardLosses && t.common.yes],
           [t.fields.maxPerBuyer, count(sale.maxPerBuyer)],
           [t.fields.maxAttempts, sale.maxAttempts === null ? t.common.noLimit : count(sale.maxAttempts)],
           [t.fields.payWithinSeconds, sale.payWithinByDefault ? t.sales.byDefault(payWithin) : payWithin],

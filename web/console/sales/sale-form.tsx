@@ -1,81 +1,21 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { AdminSale } from '../../../core/api/sales.ts';
+import { type AdminSale, MODES_OF } from '../../../core/api/sales.ts';
 import { DEFAULT_MAX_ATTEMPTS } from '../../../core/drop.ts';
 import { type Outline, warningsFor } from '../../../core/warnings.ts';
 import { resumed } from '../drafts.ts';
 import { create, useEdit } from '../edit.ts';
 import { useResource } from '../load.ts';
-import { timeZone } from '../local-time.ts';
-import { currencyField, type Values } from '../parts/form-values.ts';
-import type { FormProps } from '../parts/form.tsx';
+import type { Values } from '../parts/form-values.ts';
 import { Await, PageHead } from '../parts/page.tsx';
 import { RecordForm } from '../parts/record-form.tsx';
 import { useSession } from '../session.ts';
-import { type Text, useText } from '../text/text.ts';
+import { useText } from '../text/text.ts';
+import { useSaleFields } from './sale-fields.ts';
 
 const HOUR_MS = 3_600_000;
 /** So that the start which the form offers does not pass while it is filled in. */
 const TIME_TO_FILL_MS = 15 * 60_000;
-
-function groupsOf(t: Text, sale?: AdminSale): FormProps['groups'] {
-  const text = t.saleForm;
-  const taken = sale ? sale.sold + sale.queued : 0;
-  const locked = taken > 0;
-  return [
-    {
-      title: text.product,
-      about: text.productAbout,
-      fields: [
-        { name: 'title', kind: 'text', required: true },
-        !sale && { name: 'id', kind: 'id', required: true, hint: t.form.id },
-        { name: 'sku', kind: 'text', hint: text.sku },
-        { name: 'imageUrl', kind: 'text', hint: text.imageUrl },
-        { name: 'description', kind: 'paragraph' },
-      ],
-    },
-    {
-      title: text.price,
-      about: locked ? text.locked : text.priceAbout,
-      fields: [
-        { name: 'priceMinor', kind: 'money', required: true, locked },
-        currencyField(locked),
-        { name: 'listPriceMinor', kind: 'money', hint: text.listPrice },
-        { name: 'stock', kind: 'count', required: true, hint: text.stock(taken) },
-        { name: 'maxPerBuyer', kind: 'count', required: true },
-      ],
-    },
-    {
-      title: text.schedule,
-      about: t.shell.timesIn(timeZone()),
-      fields: [
-        { name: 'startsAt', kind: 'time', required: true, locked },
-        { name: 'endsAt', kind: 'time', required: true },
-        { name: 'visibleAt', kind: 'time', hint: text.visibleAt },
-      ],
-    },
-    {
-      title: text.payment,
-      about: text.paymentAbout,
-      fields: [
-        { name: 'noPayment', kind: 'flag', hint: text.noPayment },
-        { name: 'payWithinSeconds', kind: 'count', unless: 'noPayment', hint: text.payWithin },
-      ],
-    },
-    {
-      title: text.fairness,
-      about: text.fairnessAbout,
-      fields: [
-        { name: 'mode', kind: 'choice', choices: Object.entries(t.modes), locked, hint: text.mode },
-        { name: 'groupId', kind: 'id', locked, hint: text.groupId },
-        { name: 'admitPerSecond', kind: 'count', hint: text.admitPerSecond },
-        { name: 'maxAttempts', kind: 'count', hint: text.maxAttempts },
-        { name: 'waitlist', kind: 'flag', hint: text.waitlist },
-        { name: 'challenge', kind: 'flag', hint: text.challenge },
-      ],
-    },
-  ];
-}
 
 /** The API says "no payment" and "no limit" with a null. A window that is left out follows the price. */
 const newSaleOf = ({ id: _id, noPayment, ...values }: Values): Values => ({
@@ -86,8 +26,8 @@ const newSaleOf = ({ id: _id, noPayment, ...values }: Values): Values => ({
 
 const outlineOf = ({ stock, startsAt, endsAt, priceMinor, listPriceMinor }: Values): Outline => ({
   stock: Number(stock),
-  startsAt: Date.parse(String(startsAt)),
-  endsAt: Date.parse(String(endsAt)),
+  startsAt: Date.parse(startsAt as string),
+  endsAt: Date.parse(endsAt as string),
   terms: { priceMinor: Number(priceMinor), listPriceMinor: (listPriceMinor as number | undefined) ?? null },
 });
 
@@ -109,19 +49,27 @@ export function NewSale(): VNode {
     <RecordForm
       kind="sales"
       title={t.sales.create}
-      groups={groupsOf(t)}
-      initial={initial}
+      groups={useSaleFields()}
+      initial={({ mode }) => ({ ...initial, waitlist: mode === 'raffle' })}
       warnings={(values) => warningsFor(undefined, outlineOf(values), Date.now())}
-      save={(values) => create(api, `/api/admin/sales/${values.id}`, newSaleOf(values))}
+      save={(values) => create(api, `/api/admin/sales/${values.id as string}`, newSaleOf(values))}
     />
   );
 }
 
 /** A window that nobody chose shows as neither, whatever it comes to at the present price. */
-const formValuesOf = ({ earlyAccess: _earlyAccess, ...sale }: AdminSale): Values =>
+const formValuesOf = (sale: AdminSale): Values =>
   sale.payWithinByDefault
     ? { ...sale, payWithinSeconds: null }
     : { ...sale, noPayment: sale.payWithinSeconds === null };
+
+/** What a change of mode takes from the form, it takes from the sale too. */
+function clearedBy({ mode }: Values): Values {
+  const fields = mode ? Object.entries<readonly unknown[]>(MODES_OF) : [];
+  return Object.fromEntries(
+    fields.filter(([, modes]) => !modes.includes(mode)).map(([name]) => [name, null]),
+  );
+}
 
 function patchOf({ noPayment, payWithinSeconds, ...changed }: Values, seen: AdminSale): Values {
   if (noPayment === undefined && payWithinSeconds === undefined) return changed;
@@ -135,6 +83,7 @@ function patchOf({ noPayment, payWithinSeconds, ...changed }: Values, seen: Admi
 function SaleEditor({ sale }: { sale: AdminSale }): VNode {
   const t = useText();
   const { seen, save } = useEdit('sale', resumed(sale));
+  const groups = useSaleFields(seen);
   if (sale.calledOff || seen.calledOff)
     return (
       <PageHead title={seen.title} about={t.callOff.final} back={[`/admin/sales/${seen.id}`, seen.id]} />
@@ -145,13 +94,13 @@ function SaleEditor({ sale }: { sale: AdminSale }): VNode {
       kind="sales"
       id={seen.id}
       title={t.sales.edit}
-      groups={groupsOf(t, seen)}
+      groups={groups}
       basis={seen}
       initial={initial}
       warnings={(_values, changed) =>
         warningsFor(outlineOf(initial), outlineOf({ ...initial, ...changed }), Date.now())
       }
-      save={(_values, changed) => save(patchOf(changed, seen))}
+      save={(_values, changed) => save({ ...patchOf(changed, seen), ...clearedBy(changed) })}
     />
   );
 }

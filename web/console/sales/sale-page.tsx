@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { LiveSale } from '../../../core/api/sales.ts';
+import type { AdminSale, LiveSale } from '../../../core/api/sales.ts';
 import { durationOf } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
 import { useResource, withQuery } from '../load.ts';
@@ -8,9 +8,10 @@ import { useMay } from '../session.ts';
 import { type Text, useText } from '../text/text.ts';
 import { DrawPanel, SizesPanel } from './fairness-panels.tsx';
 import { LiveCharts } from './live-charts.tsx';
+import { QueuePanel } from './queue-panel.tsx';
 import { SaleActions } from './sale-actions.tsx';
 import { Figures, Terms, Totals } from './sale-figures.tsx';
-import { SaleBadge, SaleTags } from './sale-summary.tsx';
+import { SaleBadge, SaleTags, waitsForResume } from './sale-summary.tsx';
 
 const REFRESH_MS = 1000;
 
@@ -26,13 +27,17 @@ function countdown(t: Text, { sale, at }: LiveSale): string {
   return `${startsInMs > 0 ? t.live.startsIn(left) : t.live.endsIn(left)} · `;
 }
 
-function RelatedPages({ id, isPublic }: { id: string; isPublic: boolean }): VNode {
+function RelatedPages({ sale, isPublic }: { sale: AdminSale; isPublic: boolean }): VNode {
+  const { id } = sale;
   const t = useText();
   const may = useMay();
   return (
     <p class="related">
       {may('read', 'orders') && (
         <Link href={withQuery('/admin/orders', { saleId: id })}>{t.sales.itsOrders}</Link>
+      )}
+      {may('read', 'orders') && (sale.mode !== 'first_come' || sale.waitlist) && (
+        <Link href={withQuery('/admin/entries', { saleId: id })}>{t.sales.itsEntries}</Link>
       )}
       {may('read', 'system') && (
         <>
@@ -63,15 +68,22 @@ function LiveView({ live, reload }: { live: LiveSale; reload: () => void }): VNo
       <PageHead title={sale.title} about={about} back={['/admin/sales', t.nav.sales]}>
         {may('write', 'sales') && <SaleActions live={live} onDone={reload} />}
       </PageHead>
-      <RelatedPages id={sale.id} isPublic={isPublic} />
+      <RelatedPages sale={sale} isPublic={isPublic} />
       {sale.calledOff && <p class="notice">{t.callOff.final}</p>}
-      {sale.paused && sale.state === 'upcoming' && <p class="notice warn">{t.sales.pausedBeforeStart}</p>}
+      {waitsForResume(sale) && (
+        <p class="notice warn">
+          {sale.state === 'upcoming' && sale.mode !== 'queue'
+            ? t.sales.pausedBeforeStart
+            : t.sales.paused[sale.mode]}
+        </p>
+      )}
       <Figures live={live} />
+      {sale.mode === 'queue' && <QueuePanel sale={sale} />}
       <LiveCharts live={live} />
       <div class="panels">
         <Totals live={live} />
         <Terms sale={sale} />
-        {isPublic && sale.mode === 'raffle' && <DrawPanel sale={sale} />}
+        {isPublic && sale.mode !== 'first_come' && <DrawPanel sale={sale} />}
         {isPublic && sale.groupId && <SizesPanel groupId={sale.groupId} />}
       </div>
     </>

@@ -7,18 +7,16 @@ import {
 } from '../../../core/api/operations.ts';
 import { useFormat } from '../../shared/format.ts';
 import { Link } from '../../shared/router.tsx';
-import { REFRESH_MS, useList, useResource, withQuery } from '../load.ts';
+import { REFRESH_MS, SLOW_CALL_MS, useList, useResource, withQuery } from '../load.ts';
 import { Action, Ask } from '../parts/actions.tsx';
 import { Filters, useSearch } from '../parts/filters.tsx';
 import { PageHead } from '../parts/page.tsx';
 import { ListTable } from '../parts/table.tsx';
 import { Badge, Time, useTime } from '../parts/values.tsx';
 import { useMay, useSession } from '../session.ts';
-import { stateChoices, type Text, useText } from '../text/text.ts';
+import { labelOf, stateChoices, type Text, useText } from '../text/text.ts';
 
 const STATUSES: EventStatus[] = ['failed', 'retrying', 'pending', 'delivered'];
-/** A million events take a minute or two. */
-const REPLAY_TIMEOUT_MS = 600_000;
 
 /** Why the last attempt failed. The error itself comes from the network's own code, in English. */
 function causeOf({ webhooks: text }: Text, error: string): string {
@@ -49,7 +47,7 @@ function Failing({ counts, onReplayed }: { counts: Undelivered; onReplayed: () =
           label={text.replayAll}
           about={text.replayAllAbout}
           done={text.replayAllDone}
-          run={() => api.call('POST', '/api/admin/events/replay', { timeoutMs: REPLAY_TIMEOUT_MS })}
+          run={() => api.call('POST', '/api/admin/events/replay', { timeoutMs: SLOW_CALL_MS })}
           onDone={onReplayed}
         />
       )}
@@ -92,7 +90,10 @@ export function Webhooks(): VNode {
             ({ id, type, data, lastError }) => (
               <details>
                 <summary>
-                  <strong>{type}</strong> <code class="muted">{id}</code>
+                  <strong>{labelOf(t.webhooks.types, type)}</strong>{' '}
+                  <code class="muted">
+                    {type} {id}
+                  </code>
                 </summary>
                 <pre>{JSON.stringify(data, null, 2)}</pre>
                 {lastError && <pre lang="en">{lastError}</pre>}

@@ -1,3 +1,4 @@
+import { buyersEn } from './buyers-en.ts';
 import { envelopesEn } from './envelopes-en.ts';
 import { formsEn } from './forms-en.ts';
 import { moneyEn } from './money-en.ts';
@@ -6,6 +7,7 @@ import { systemEn } from './system-en.ts';
 import { uploadEn } from './upload-en.ts';
 
 export const en = {
+  ...buyersEn,
   ...envelopesEn,
   ...formsEn,
   ...moneyEn,
@@ -17,6 +19,9 @@ export const en = {
     orders: 'Orders',
     refunds: 'Refunds due',
     statement: 'Statement',
+    entries: 'Entries',
+    audiences: 'Audiences',
+    blocks: 'Blocks',
     envelopes: 'Envelopes',
     campaigns: 'Campaigns',
     webhooks: 'Webhooks',
@@ -70,6 +75,8 @@ export const en = {
     publicPage: 'Public page',
     inField: (field: string, fault: string): string => `${field}: ${fault}.`,
     refused: 'That was refused. Reload the page, and try again.',
+    remove: 'Remove',
+    removed: (user: string): string => `Removed ${user}.`,
     retry: 'Try again',
     save: 'Save',
     saved: 'Saved.',
@@ -100,6 +107,8 @@ export const en = {
     campaign: 'Campaign',
     event: 'Event',
     key: 'Key',
+    audience: 'Audience',
+    buyer: 'Buyer',
   },
   states: {
     upcoming: 'Upcoming',
@@ -108,6 +117,10 @@ export const en = {
     sold_out: 'Sold out',
     ended: 'Ended',
     called_off: 'Called off',
+    entered: 'Entered',
+    waiting: 'Waiting',
+    left: 'Withdrew',
+    rejected: 'Got nothing',
     unpaid: 'Unpaid',
     paid: 'Paid',
     confirmed: 'Confirmed',

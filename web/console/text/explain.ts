@@ -14,7 +14,7 @@ export type Explain = {
   fault: (fault: Fault) => string;
   /** With the name of its field, for where it does not stand beside that. */
   namedFault: (fault: Fault) => string;
-  sheetFault: (fault: PreloadReport['faults'][number]) => string;
+  sheetFault: (fault: Pick<PreloadReport['faults'][number], 'code' | 'params'>) => string;
   refusal: (refusal: Refusal) => string;
 };
 

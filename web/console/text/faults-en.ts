@@ -21,6 +21,7 @@ export const faultsEn = (format: Format): Wording => ({
   extended_before: ({ payBy }) => `The order has been extended already, until ${format.time(payBy)}.`,
   reported_before: ({ chargedMinor, currency }) =>
     `this payment was reported before with ${format.money(chargedMinor, currency)}`,
+  only_in_mode: () => 'does not apply to this way of selling',
   id_taken: () => 'this id is already in use',
   early_access: ({ startsAt }) => `Others have early access until ${format.time(startsAt)}.`,
   role_may_not: () => 'Your role may not do this.',

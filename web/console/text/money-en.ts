@@ -7,6 +7,7 @@ export const moneyEn = {
     noSale: 'No sale with orders has this title or id.',
     notAsSearched: 'This order exists, but does not match the other boxes.',
     showAnyway: 'Show it anyway',
+    sources: { buy: 'Bought outright', line: 'From the line', draw: 'Won in the draw' },
     itsEvents: 'Its webhooks',
     paidMeanwhile: 'The buyer has just paid. If you cancel now, your shop must refund them.',
     buyerId: 'Buyer ID',

@@ -9,6 +9,7 @@ export const moneyZh: typeof moneyEn = {
     noSale: '在已有订单的秒杀中，没有找到这个标题或编号。',
     notAsSearched: '这笔订单存在，但不符合其他查询条件。',
     showAnyway: '仍要查看',
+    sources: { buy: '直接抢购', line: '排队获得', draw: '抽签中签' },
     itsEvents: '查看推送',
     paidMeanwhile: '买家刚刚完成了支付。如果仍要取消，商城须向其退款。',
     buyerId: '买家编号',

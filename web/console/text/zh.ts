@@ -1,3 +1,4 @@
+import { buyersZh } from './buyers-zh.ts';
 import type { en } from './en.ts';
 import { envelopesZh } from './envelopes-zh.ts';
 import { formsZh } from './forms-zh.ts';
@@ -7,6 +8,7 @@ import { systemZh } from './system-zh.ts';
 import { uploadZh } from './upload-zh.ts';
 
 export const zh: typeof en = {
+  ...buyersZh,
   ...envelopesZh,
   ...formsZh,
   ...moneyZh,
@@ -18,6 +20,9 @@ export const zh: typeof en = {
     orders: '订单',
     refunds: '待退款',
     statement: '对账单',
+    entries: '报名与排队',
+    audiences: '人群',
+    blocks: '封禁名单',
     envelopes: '红包',
     campaigns: '红包活动',
     webhooks: '事件推送',
@@ -70,6 +75,8 @@ export const zh: typeof en = {
     publicPage: '用户页面',
     inField: (field, fault) => `${field}：${fault}。`,
     refused: '操作被拒绝，请刷新页面后重试。',
+    remove: '移除',
+    removed: (user) => `已移除 ${user}。`,
     retry: '重试',
     save: '保存',
     saved: '已保存。',
@@ -99,6 +106,8 @@ export const zh: typeof en = {
     campaign: '红包活动',
     event: '事件',
     key: '密钥',
+    audience: '人群',
+    buyer: '买家',
   },
   states: {
     upcoming: '未开始',
@@ -107,6 +116,10 @@ export const zh: typeof en = {
     sold_out: '已售罄',
     ended: '已结束',
     called_off: '已取消',
+    entered: '已报名',
+    waiting: '等待中',
+    left: '已退出',
+    rejected: '未获得',
     unpaid: '待支付',
     paid: '已支付',
     confirmed: '已确认',
