@@ -51,6 +51,7 @@ services:
 
   mysql:
     image: mysql:8.4
+    command: [--innodb-buffer-pool-size=1G]
     environment:
       MYSQL_DATABASE: seckill
       MYSQL_USER: seckill

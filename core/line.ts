@@ -22,6 +22,10 @@ export const awaitsDraw = (drop: Drop): boolean =>
 export const isDrawn = (sale: SaleDrop): boolean =>
   hasDrawBegun(sale) && sale.phase !== 'drawing' && (sale.terms.calledOff?.wasDrawn ?? true);
 
+/** A queue's orders come first. Once someone has to wait, all behind them will, and are told their numbers ahead. */
+export const hasNumbersAhead = (sale: SaleDrop): boolean =>
+  isQueue(sale) && sale.phase === 'drawing' && sale.counts.waiting > 0;
+
 /**
  * A raffle's runners-up are told that they will get nothing once no order is unpaid. They keep their places all the
  * same, so a unit that comes free after that still goes to the next in drawn order.

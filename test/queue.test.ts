@@ -179,6 +179,7 @@ describe('a queue', () => {
         await trx('claims').where('id', last.id).forUpdate();
         await stack.startWorker();
         await until(stack.buyer(last.userId), sale, place);
+        await shows(sale, { drawn: tickets.length, entered: CLAIMS_PER_STEP });
         expect(await trx('claims').where('id', last.id).first('status')).to.eql({ status: 'entered' });
       });
       await untilDrawn(stack, sale);

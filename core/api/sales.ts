@@ -154,8 +154,11 @@ export const Sale = z
     waiting: z.int().describe('Buyers in line'),
     wanted: z.int().describe('The units that they ask for'),
     serving: z.int().describe('The highest number in line whose turn has come'),
-    entered: z.int().describe('Entries that the draw has not ranked yet'),
-    drawn: z.int().nullable().describe('Once it is drawn, how many entries were in the draw'),
+    entered: z.int().describe('Entries that have no order or place yet'),
+    drawn: z
+      .int()
+      .nullable()
+      .describe('Once buyers can read their results, how many entries were in the draw'),
   })
   .meta({ id: 'Sale' });
 export type Sale = z.infer<typeof Sale>;

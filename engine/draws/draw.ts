@@ -3,7 +3,7 @@
 import type { EntryClaim } from '../../core/claim.ts';
 import { byId } from '../../core/collections.ts';
 import { type SaleDrop, withoutKind } from '../../core/drop.ts';
-import { isQueue } from '../../core/line.ts';
+import { hasNumbersAhead, isQueue } from '../../core/line.ts';
 import { claimsById, firstInTurn } from '../../db/claims.ts';
 import { atOneMoment, type Db } from '../../db/connect.ts';
 import { readDrops } from '../../db/drops.ts';
@@ -45,14 +45,36 @@ async function serve(book: Book, sale: SaleDrop, entries: EntryClaim[]): Promise
   );
 }
 
+type EntriesFrom = (trx: Db, position: number) => Promise<EntryClaim[]>;
+
+/** Gives a step its entries, and reads the next step's meanwhile. None can change before its turn, so that needs no lock. */
+function readingAhead(db: Db, { ranked }: Ranking): EntriesFrom {
+  const read = (from: Db, position: number): Promise<EntryClaim[]> =>
+    entriesById(from, ranked.slice(position, position + CLAIMS_PER_STEP));
+  let ahead: { position: number; entries: Promise<EntryClaim[] | undefined> } | undefined;
+  return async (trx, position) => {
+    const entries = (ahead?.position === position && (await ahead.entries)) || (await read(trx, position));
+    const next = position + CLAIMS_PER_STEP;
+    // If this fails, that step reads for itself.
+    ahead =
+      next < ranked.length ? { position: next, entries: read(db, next).catch(() => undefined) } : undefined;
+    return entries;
+  };
+}
+
 /** Serves the next entries in their drawn order, and after the last the latecomers. Tells whether any are left. */
-async function serveNext(book: Book, sale: SaleDrop, { ranked, entriesHash }: Ranking): Promise<boolean> {
+async function serveNext(
+  book: Book,
+  sale: SaleDrop,
+  { ranked, entriesHash }: Ranking,
+  entriesFrom: EntriesFrom,
+): Promise<boolean> {
   book.markChanged(sale);
   sale.terms.draw ??= { entries: ranked.length, entriesHash };
   if (sale.terms.draw.entriesHash !== entriesHash)
     throw new Error(`The entries of ${sale.id} changed during its draw`);
-  const next = ranked.slice(sale.counts.positions, sale.counts.positions + CLAIMS_PER_STEP);
-  await serve(book, sale, await entriesById(book.trx, next));
+  const next = await entriesFrom(book.trx, sale.counts.positions);
+  await serve(book, sale, next);
   if (next.length === CLAIMS_PER_STEP) return true;
 
   await book.writeClaims();
@@ -97,11 +119,11 @@ export async function carryOut(engine: Engine, { id, terms }: SaleDrop, signal: 
     entries = await readEntries(db, id);
   }
   const ranking = await rank(terms.seed, entries);
+  const entriesFrom = readingAhead(db, ranking);
   const serveSome = (): Promise<SaleDrop | false | undefined> =>
-    step(async (book, sale) => (await serveNext(book, sale, ranking)) && sale);
-  // The orders come first. Once someone has to wait, all behind them will, and are told their numbers ahead.
+    step(async (book, sale) => (await serveNext(book, sale, ranking, entriesFrom)) && sale);
   let sale = await serveSome();
-  while (sale && !(isQueue(sale) && sale.counts.waiting > 0)) sale = await serveSome();
+  while (sale && !hasNumbersAhead(sale)) sale = await serveSome();
   if (!sale) return;
   await unlessAway(postNumbers(engine, sale, ranking.ranked));
   while (await serveSome());

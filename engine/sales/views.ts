@@ -11,7 +11,7 @@ import {
   withoutKind,
   withoutQueue,
 } from '../../core/drop.ts';
-import { isDrawn } from '../../core/line.ts';
+import { hasNumbersAhead, isDrawn } from '../../core/line.ts';
 import { iso, isoOrNull } from '../../core/time.ts';
 import { allDrops, type PublicSaleFilter, publicSales, type SaleFilter } from '../../db/drop-lists.ts';
 import { countTakeUp } from '../../db/take-up.ts';
@@ -58,7 +58,7 @@ export function saleView({ hasCheckout }: ShopState, snapshot: Snapshot<SaleDrop
     wanted: drop.counts.waiting && Math.max(drop.counts.wantedUnits, drop.counts.waiting),
     entered: isDrawn(drop) ? 0 : Math.max(drop.counts.entered, 0),
     serving: drop.counts.serving,
-    drawn: isDrawn(drop) ? (terms.draw?.entries ?? drop.counts.positions) : null,
+    drawn: isDrawn(drop) || hasNumbersAhead(drop) ? (terms.draw?.entries ?? drop.counts.positions) : null,
   };
 }
 

@@ -51,6 +51,8 @@ export async function prepareMysql({ folder, password, programs }: Site): Promis
     '--socket=mysql.sock',
     '--skip-name-resolve',
     '--max-connections=1000',
+    // Enough for a draw of a million, which visits its rows at random. Only what is used is taken.
+    '--innodb-buffer-pool-size=1G',
     ...(isMariadb ? [] : ['--mysqlx=OFF']),
   ];
   // MySQL 8 wants TLS or its public key for a login, and on loopback nobody can swap that key.

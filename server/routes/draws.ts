@@ -37,6 +37,8 @@ export function drawRoutes({ engine }: Parts): Route[] {
           .describe('With false, the lists are left out. They take 24 bytes an entry'),
       }),
       returns: Draw,
+      // A million entries take seconds to read, once for all who ask.
+      slow: true,
       handle: ({ params, query }) =>
         ifFound(engine.catalog.find('sale', params.id), ({ drop }) => replyFor(drop, query.entries)),
     }),

@@ -128,11 +128,11 @@ describe('a fault at one exact step', () => {
 
     const [doomed, other] = rig.workers;
     await kill([other]);
-    let steps = 0;
+    let reads = 0;
     const isHalfway = new Promise((resolve) => {
-      // Each step begins by reading its entries by id.
+      // Entries are read by id: the first step's, then the second's ahead of time, then the third's during the second.
       rig.links.worker.mysql.tap = (bytes) =>
-        /from claims force index \(primary\)/i.test(bytes) && ++steps === 2 && resolve(freeze([doomed]));
+        /from claims force index \(primary\)/i.test(bytes) && ++reads === 3 && resolve(freeze([doomed]));
     });
     await skipTo(rig, dropId, 'startsAt');
     await isHalfway;

@@ -109,7 +109,8 @@ export function Prospects({ sale, state, result }: ProspectsProps): VNode | null
   if (sale.mode === 'queue') {
     const place = result?.status === 'waiting' ? placeOf(result, sale) : undefined;
     if (state === 'ended' && !place) return null;
-    if (sale.drawn !== null) return <QueueOutlook {...{ sale, state }} place={place ?? sale.waiting + 1} />;
+    if (sale.drawn !== null)
+      return <QueueOutlook {...{ sale, state }} place={place ?? sale.waiting + sale.entered + 1} />;
     if (sale.entered > 0) return <p class="hint">{text.joinedSoFar(count(sale.entered))}</p>;
     return sale.queueOpensAt ? <p class="hint">{text.queueOpensAt(zonedTime(sale.queueOpensAt))}</p> : null;
   }
