@@ -118,6 +118,7 @@ export const english: Wording = {
   reported_before: ({ chargedMinor, currency }) =>
     `this payment was reported before with ${toMajor(chargedMinor, currency)} ${currency}`,
   refunded_before: ({ reference }) => `this refund was marked done before, as ${reference}`,
+  too_many_copies: ({ limit }) => `At most ${limit} copies can be made at once.`,
   too_many_at_once: ({ limit }) => `This server is already running ${limit} of these. Try again shortly.`,
 
   bad_audience_id: () => 'must be 1 to 64 of a-z, 0-9, _ and -, or "campaign:" and the id of a campaign',

@@ -70,6 +70,7 @@ export type FaultParams = {
   extended_before: { payBy: string };
   reported_before: { chargedMinor: number; currency: string };
   refunded_before: { reference: string };
+  too_many_copies: { limit: number };
   too_many_at_once: { limit: number };
 
   // Who may buy, draws and queues

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { CampaignInput } from '../core/api/campaigns.ts';
 import { EventType, SubjectKind } from '../core/api/operations.ts';
 import { SaleFields } from '../core/api/sales.ts';
+import { BrandInput } from '../core/api/site.ts';
 import { english } from '../core/english.ts';
 import { toMajor } from '../core/money.ts';
 import { refusalStatuses } from '../core/refusal.ts';
@@ -76,7 +77,7 @@ describe("the console's words", () => {
   });
 
   it('name every refusal and event, and every subject and field that the history can show', () => {
-    const fields = [SaleFields, CampaignInput].flatMap(({ shape }) => Object.keys(shape));
+    const fields = [SaleFields, CampaignInput, BrandInput].flatMap(({ shape }) => Object.keys(shape));
     for (const t of [en, zh]) {
       expect(t.reasons).to.include.all.keys(Object.keys(refusalStatuses));
       expect(t.webhooks.types).to.include.all.keys(EventType.options);

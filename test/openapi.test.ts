@@ -88,6 +88,7 @@ describe('/openapi.json', () => {
     for (const path of ['orders', `orders/${id}`]) await admin('get', path);
     const sheet = `id,title,price,currency,stock,starts_at,ends_at\ncup,Cup,1,CNY,1,${inSeconds(60)},${inSeconds(600)}`;
     await admin('post', 'preload?name=sales.csv', Buffer.from(sheet));
+    await admin('post', 'repeats', { saleIds: ['cup'], starts: [inSeconds(9000)], dryRun: true });
     await admin('delete', 'sales/cup');
   });
 

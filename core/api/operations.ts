@@ -79,6 +79,7 @@ export const SubjectKind = z.enum([
   'key',
   'audience',
   'buyer',
+  'site',
 ]);
 
 export const Change = z

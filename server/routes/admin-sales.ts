@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { pageOf, text } from '../../core/api/fields.ts';
 import { PreloadOptions, PreloadReport } from '../../core/api/preload.ts';
+import { Copy, RepeatInput } from '../../core/api/repeats.ts';
 import {
   AdminSale,
   CallOff,
@@ -19,6 +20,7 @@ import { findDrop } from '../../engine/drops.ts';
 import { patched } from '../../engine/operators/edits.ts';
 import { MAX_FILE_BYTES, preload } from '../../engine/preload/preload.ts';
 import { callOff } from '../../engine/sales/call-off.ts';
+import { repeatSales } from '../../engine/sales/repeat.ts';
 import { deleteSale, type SaleEdit, saveSales, setPaused } from '../../engine/sales/sales.ts';
 import { adminSale, listAdminSales, liveSale, takeUpOf } from '../../engine/sales/views.ts';
 import { atMost } from '../http/middleware.ts';
@@ -29,6 +31,8 @@ import { afterDrop, ByDropId, ifFound, preconditionOf, Preconditions, withEtag }
 
 /** Each holds its file and all its rows in memory. */
 const UPLOADS_AT_ONCE = 2;
+/** A thousand ids and a thousand times. */
+const MAX_REPEAT_BYTES = 2 ** 17;
 
 const access = { area: 'sales' } as const;
 
@@ -163,6 +167,19 @@ export function adminSaleRoutes({ engine }: Parts): Route[] {
       params: ByDropId,
       returns: TakeUp,
       handle: ({ params }) => ifFound(findDrop(engine, 'sale', params.id), (sale) => takeUpOf(engine, sale)),
+    }),
+
+    route({
+      method: 'post',
+      path: '/api/admin/repeats',
+      summary: 'Copy sales to other times, all or none. Safe to repeat',
+      access,
+      body: RepeatInput,
+      bodyBytes: MAX_REPEAT_BYTES,
+      returns: z.object({ copies: z.array(Copy) }),
+      slow: true,
+      use: [atMost(UPLOADS_AT_ONCE)],
+      handle: ({ who, body }) => repeatSales(engine, who.name, body),
     }),
 
     route({

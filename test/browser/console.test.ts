@@ -37,7 +37,7 @@ describe('the console', function () {
 
     const editor = await as('editor', `/sales/${id}`);
     await button(editor, 'Pause').waitFor();
-    expect(await menu(editor)).to.deep.equal(['Sales', 'Audiences']);
+    expect(await menu(editor)).to.deep.equal(['Sales', 'Audiences', 'Brand']);
     expect(await link(editor, 'Orders of this sale').count()).to.equal(0);
 
     const shop = await as('shop', '');

@@ -19,6 +19,7 @@ import { SaleList } from './sales/sale-list.tsx';
 import { SalePage } from './sales/sale-page.tsx';
 import { Upload } from './sales/upload.tsx';
 import { AuditPage } from './system/audit.tsx';
+import { BrandPage } from './system/brand.tsx';
 import { History } from './system/history.tsx';
 import { Webhooks } from './system/webhooks.tsx';
 import type { Text } from './text/text.ts';
@@ -57,6 +58,7 @@ const sections: Record<Section, [Page, ...Page[]]> = {
     ['/admin/campaigns/:id/edit', 'write', 'envelopes', (id) => <EditCampaign id={id} />],
     ['/admin/campaigns-new', 'write', 'envelopes', () => <NewCampaign />],
   ],
+  brand: [['/admin/brand', 'read', 'sales', () => <BrandPage />]],
   webhooks: [['/admin/webhooks', 'read', 'system', () => <Webhooks />]],
   history: [['/admin/history', 'read', 'system', () => <History />]],
   audit: [['/admin/audit', 'read', 'system', () => <AuditPage />]],

@@ -74,7 +74,7 @@ export function DialogButton({ label, look, children }: DialogButtonProps): VNod
   );
 }
 
-type QuestionProps = Omit<ActionProps, 'label'> & {
+type QuestionProps = Partial<Omit<ActionProps, 'label'>> & {
   title: string;
   about: string;
   details?: ComponentChildren;
@@ -108,7 +108,7 @@ export function Question({
     const answer = await run(values);
     if (answer instanceof Refusal) return answer;
     close();
-    announce(done);
+    if (done) announce(done);
     onDone?.();
     return undefined;
   }

@@ -16,7 +16,7 @@ export const textOfStarts = (starts: EarlyStart[]): string =>
 /** `money` is typed in major units of the form's `currency`, and `time` in the device's zone. */
 export type Field = {
   name: FieldName;
-  kind: 'id' | 'text' | 'paragraph' | 'count' | 'money' | 'time' | 'flag' | 'choice' | 'starts';
+  kind: 'id' | 'text' | 'paragraph' | 'count' | 'money' | 'day' | 'time' | 'flag' | 'choice' | 'starts';
   required?: boolean;
   locked?: boolean;
   hint?: string;

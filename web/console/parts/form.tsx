@@ -11,7 +11,7 @@ import { type Field, type FieldName, type Texts, textsOf, type Values, valuesOf 
 import { RefusalNotice } from './page.tsx';
 import { OutdatedNotice, WarningsNotice } from './second-thoughts.tsx';
 
-const TYPES = { paragraph: 'textarea', time: 'datetime-local', flag: 'checkbox' } as const;
+const TYPES = { paragraph: 'textarea', day: 'date', time: 'datetime-local', flag: 'checkbox' } as const;
 const KEYBOARDS = { count: 'numeric', money: 'decimal' } as const;
 
 function FormField(props: FieldProps): VNode {

@@ -10,6 +10,7 @@ const PATHS = {
   statement: 'M6 3h12v18l-3-2-3 2-3-2-3 2zM9 8h6M9 12h6',
   envelopes: 'M6 3h12v18H6zM6 7q6 5 12 0M12 14h.01',
   campaigns: 'M4 6h16v14H4zM4 11h16M8 3v4M16 3v4',
+  brand: 'M4 9l1.5-5h13L20 9zM5.5 9v11h13V9M10 20v-6h4v6',
   webhooks: 'M21 3 3 10l7 4 4 7zM10 14l5-5',
   history: 'M12 3a9 9 0 1 0 .01 0M12 7v5l3 2',
   audit: 'M12 3 5 6v6c0 4 3 7 7 9 4-2 7-5 7-9V6zM9 12l2 2 4-4',

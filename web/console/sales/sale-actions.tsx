@@ -4,13 +4,19 @@ import { useFormat } from '../../shared/format.ts';
 import { Link, navigate } from '../../shared/router.tsx';
 import { useEdit } from '../edit.ts';
 import { Action, Ask, DialogButton, Question } from '../parts/actions.tsx';
+import type { Field, Values } from '../parts/form-values.ts';
 import { useTime } from '../parts/values.tsx';
 import { useSession } from '../session.ts';
 import { useText } from '../text/text.ts';
 import { CallOff } from './call-off.tsx';
 import { waitsForResume } from './sale-summary.tsx';
 
-const MINUTES_IN_A_YEAR = 365 * 24 * 60;
+/** Up to a year. */
+export const MINUTES: Field = { name: 'minutes', kind: 'count', required: true, range: [1, 365 * 24 * 60] };
+
+export const extendedBy = ({ endsAt }: AdminSale, { minutes }: Values): object => ({
+  endsAt: new Date(Date.parse(endsAt) + Number(minutes) * 60_000),
+});
 
 type DialogProps = { sale: AdminSale; onDone: () => void; onClose: () => void };
 
@@ -39,10 +45,10 @@ function Extend({ sale, ...handlers }: DialogProps): VNode {
       {...handlers}
       title={text.extend}
       about={text.extendAbout(time(seen.endsAt))}
-      fields={[{ name: 'minutes', kind: 'count', required: true, range: [1, MINUTES_IN_A_YEAR] }]}
+      fields={[MINUTES]}
       initial={{ minutes: 30 }}
       done={text.extendDone}
-      run={({ minutes }) => save({ endsAt: new Date(Date.parse(seen.endsAt) + Number(minutes) * 60_000) })}
+      run={(values) => save(extendedBy(seen, values))}
     />
   );
 }

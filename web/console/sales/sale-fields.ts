@@ -64,6 +64,7 @@ export function useSaleFields(sale?: AdminSale): FormProps['groups'] {
         { name: 'startsAt', kind: 'time', required: true, locked: locked && !mayStartLater },
         { name: 'endsAt', kind: 'time', required: true },
         { name: 'visibleAt', kind: 'time', hint: text.visibleAt },
+        { name: 'position', kind: 'count', hint: text.position },
       ],
     },
     {

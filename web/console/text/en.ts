@@ -3,6 +3,7 @@ import { envelopesEn } from './envelopes-en.ts';
 import { formsEn } from './forms-en.ts';
 import { moneyEn } from './money-en.ts';
 import { salesEn } from './sales-en.ts';
+import { storefrontEn } from './storefront-en.ts';
 import { systemEn } from './system-en.ts';
 import { uploadEn } from './upload-en.ts';
 
@@ -12,6 +13,7 @@ export const en = {
   ...formsEn,
   ...moneyEn,
   ...salesEn,
+  ...storefrontEn,
   ...systemEn,
   ...uploadEn,
   nav: {
@@ -24,6 +26,7 @@ export const en = {
     blocks: 'Blocks',
     envelopes: 'Envelopes',
     campaigns: 'Campaigns',
+    brand: 'Brand',
     webhooks: 'Webhooks',
     history: 'History',
     audit: 'Audit',
@@ -109,6 +112,7 @@ export const en = {
     key: 'Key',
     audience: 'Audience',
     buyer: 'Buyer',
+    site: 'Brand',
   },
   states: {
     upcoming: 'Upcoming',

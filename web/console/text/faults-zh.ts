@@ -76,6 +76,7 @@ export function faultsZh(format: Format): Wording {
     reported_before: ({ chargedMinor, currency }) =>
       `这笔付款此前上报的金额是 ${format.money(chargedMinor, currency)}`,
     refunded_before: ({ reference }) => `这笔退款已登记过，单号为 ${reference}`,
+    too_many_copies: ({ limit }) => `一次最多复制 ${format.count(limit)} 场。`,
     too_many_at_once: ({ limit }) => `服务器已在处理 ${limit} 个同类任务，请稍后再试。`,
 
     bad_audience_id: () => '不是有效的人群编号',

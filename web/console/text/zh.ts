@@ -4,6 +4,7 @@ import { envelopesZh } from './envelopes-zh.ts';
 import { formsZh } from './forms-zh.ts';
 import { moneyZh } from './money-zh.ts';
 import { salesZh } from './sales-zh.ts';
+import { storefrontZh } from './storefront-zh.ts';
 import { systemZh } from './system-zh.ts';
 import { uploadZh } from './upload-zh.ts';
 
@@ -13,6 +14,7 @@ export const zh: typeof en = {
   ...formsZh,
   ...moneyZh,
   ...salesZh,
+  ...storefrontZh,
   ...systemZh,
   ...uploadZh,
   nav: {
@@ -25,6 +27,7 @@ export const zh: typeof en = {
     blocks: '封禁名单',
     envelopes: '红包',
     campaigns: '红包活动',
+    brand: '店铺品牌',
     webhooks: '事件推送',
     history: '变更记录',
     audit: '核查',
@@ -108,6 +111,7 @@ export const zh: typeof en = {
     key: '密钥',
     audience: '人群',
     buyer: '买家',
+    site: '店铺品牌',
   },
   states: {
     upcoming: '未开始',

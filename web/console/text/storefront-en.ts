@@ -1,0 +1,52 @@
+export const storefrontEn = {
+  brand: {
+    about: 'How your shop shows on every buyer page. The preview follows what you type.',
+    look: 'Look',
+    lookAbout: 'Any colour will do: it is shaded as far as text needs to stay readable.',
+    accentColor: 'Such as #0a7d5a.',
+    linksTitle: 'Links',
+    links: { homeUrl: 'Shop', termsUrl: 'Terms', privacyUrl: 'Privacy' },
+    light: 'Preview in light',
+    dark: 'Preview in dark',
+    buy: 'Buy now',
+    brokenLogo: 'No picture could be loaded from the logo’s address.',
+    unsaved: 'Not saved yet.',
+    saved: 'Saved. Pages that buyers open show it within about ten seconds.',
+  },
+  bulk: {
+    select: (id: string): string => `Select ${id}`,
+    selectAll: (count: string): string => `Select all ${count} shown`,
+    selected: (count: string): string => `${count} selected`,
+    andMore: (count: string): string => `And ${count} more.`,
+    titles: {
+      pause: 'Pause these sales',
+      resume: 'Resume these sales',
+      extend: 'Extend these sales',
+      delete: 'Delete these sales',
+    },
+    about: {
+      pause: 'They take no claims, and do not open, until you resume them.',
+      resume: 'Those that are paused go on.',
+      extend: 'Each ends later by this much. One that has ended opens again if its new end is still to come.',
+      delete: 'They will be gone for good. A sale that buyers have claimed in is kept.',
+    },
+    done: (done: string, all: string): string => `Done for ${done} of ${all}.`,
+    failures: 'These were not done, and are still selected:',
+    changed: 'It has changed since you saw it. Look at it before you try again.',
+  },
+  repeat: {
+    label: 'Repeat',
+    title: 'Repeat sales',
+    about:
+      'The earliest selected sale is copied to each time of each day. The others keep their distance from it.',
+    days: '7 repeats them daily for a week.',
+    times: 'Such as 10:00, 14:00, 20:00. Times that have passed are left out.',
+    preview: 'Preview',
+    plan: (sales: string, units: string): string =>
+      `New sales: ${sales}. Units in all: ${units}. Nothing is saved yet.`,
+    exists: 'Exists already',
+    sameTimes: 'The selected sales start at these times already.',
+    create: 'Create them',
+    done: 'The sales are created.',
+  },
+};

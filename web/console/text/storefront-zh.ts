@@ -1,0 +1,52 @@
+import type { storefrontEn } from './storefront-en.ts';
+
+export const storefrontZh: typeof storefrontEn = {
+  brand: {
+    about: '店铺在所有买家页面上的样子。预览会随填写的内容更新。',
+    look: '外观',
+    lookAbout: '任何颜色都可以，系统会自动调整深浅，保证文字清晰。',
+    accentColor: '例如 #0a7d5a。',
+    linksTitle: '链接',
+    links: { homeUrl: '商城', termsUrl: '条款', privacyUrl: '隐私' },
+    light: '浅色预览',
+    dark: '深色预览',
+    buy: '立即抢购',
+    brokenLogo: '无法从标志地址加载图片。',
+    unsaved: '尚未保存。',
+    saved: '已保存，约十秒内对买家新打开的页面生效。',
+  },
+  bulk: {
+    select: (id) => `选择 ${id}`,
+    selectAll: (count) => `全选已显示的 ${count} 场`,
+    selected: (count) => `已选 ${count} 场`,
+    andMore: (count) => `另有 ${count} 场。`,
+    titles: {
+      pause: '暂停所选秒杀',
+      resume: '恢复所选秒杀',
+      extend: '延长所选秒杀',
+      delete: '删除所选秒杀',
+    },
+    about: {
+      pause: '在你恢复之前，它们不会开始，也不接受抢购。',
+      resume: '已暂停的场次将继续进行。',
+      extend: '每场的结束时间都将顺延。已结束的场次，如果新的结束时间还没到，会重新开放。',
+      delete: '它们将被永久删除，已有人抢购的场次会保留。',
+    },
+    done: (done, all) => `共 ${all} 场，已完成 ${done} 场。`,
+    failures: '以下场次没有完成，仍处于选中状态：',
+    changed: '这一场刚刚有变动，请查看后再试。',
+  },
+  repeat: {
+    label: '复制场次',
+    title: '复制到其他场次',
+    about: '所选秒杀中最早的一场会复制到每天的每个时间，其余的与它保持原有间隔。',
+    days: '填 7 即每天重复，持续一周。',
+    times: '例如 10:00、14:00、20:00，已过去的时间会略过。',
+    preview: '预览',
+    plan: (sales, units) => `将新建 ${sales} 场，库存共 ${units} 件。目前尚未保存。`,
+    exists: '已存在',
+    sameTimes: '所选秒杀本来就在这些时间开始。',
+    create: '确认创建',
+    done: '场次已创建。',
+  },
+};
