@@ -87,6 +87,20 @@ describe('Behind nginx', function () {
     await eventually(async () => (await anyone.get(path)).body.remaining === 9);
   });
 
+  it('keeps the slots, and a page with its preview for the host that was asked', async () => {
+    await cached(() => anyone.get('/api/slots'));
+    const { id } = await stack.createSale({ imageUrl: '/pot.png' });
+    await eventually(
+      async () => {
+        const { headers, body } = await anyone.get(`/sales/${id}`);
+        expect(headers['x-cache']).to.equal('HIT');
+        expect(body).to.include(`<meta property="og:image" content="${nginx.url}/pot.png">`);
+      },
+      // A page that could not wait for its preview is kept for ten seconds too.
+      { withinMs: 40_000 },
+    );
+  });
+
   it("keeps each origin's copy apart", async () => {
     for (const origin of ORIGINS) {
       await cached(() => anyone.get('/api/config', { origin }));

@@ -96,6 +96,11 @@ function takeOver(release, wiped) {
     await deployment.seckill(today, 'audit');
   });
 
+  it('finds a sale by the SKU that the release stored', async () => {
+    const found = await allOf(deployment.client(), `/api/sales?sku=${encodeURIComponent('礼 "1"')}`);
+    expect(found.map(({ id }) => id)).to.eql(['gift']);
+  });
+
   it('control: notices a value that was changed, and a row that was lost', async () => {
     const shift = (ms) =>
       deployment.sql('UPDATE claims SET paid_at = paid_at + ? WHERE id = ?', [ms, left.orders.paid.id]);

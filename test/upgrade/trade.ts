@@ -34,7 +34,7 @@ async function makeOrders(deployment, keys) {
   await bodyOf(admin.post(`/api/admin/orders/${refunded.id}/cancel`));
   for (const userId of ['cy', 'Ann ', '李雷']) await orderOf(buyer(userId), 'teapot');
 
-  await createSale(deployment, 'gift', { payWithinSeconds: null });
+  await createSale(deployment, 'gift', { payWithinSeconds: null, sku: '礼 "1"' });
   await orderOf(buyer('ann'), 'gift');
   await bodyOf(admin.post('/api/admin/sales/gift/pause'));
 
