@@ -22,7 +22,8 @@ const BUILT = fileURLToPath(
 const BUYER_ADDRESSES = ['/', '/sales/:id', '/orders', '/envelopes', '/envelopes/:id', '/campaigns/:id'];
 
 const CONSOLE_ADDRESSES = '/admin{/*rest}';
-export const pageAddresses = [...BUYER_ADDRESSES, CONSOLE_ADDRESSES];
+const WIDGET_ADDRESS = '/widget.js';
+export const pageAddresses = [...BUYER_ADDRESSES, CONSOLE_ADDRESSES, WIDGET_ADDRESS];
 
 /** Short, because a page names this release's assets; long enough for a CDN to absorb a crowd. */
 const PAGE_CACHING = 'public, max-age=10';
@@ -92,24 +93,35 @@ function sendBuyerPage(storefront: Storefront, root: string): RequestHandler {
     const brand = storefront.brand();
     const { css, secure } = accents.memo(brand.accentColor ?? '');
     const html = dressed(page, { brand, css, preview, inFull: (address) => publicAddress(request, address) });
+    // The front page can then ask for its slot as soon as its script has come.
+    if (request.path === '/') response.set('link', '</api/slots>; rel=preload; as=fetch; crossorigin');
     secure(request, response, () => response.set('cache-control', PAGE_CACHING).send(html));
   };
 }
 
-/** The buyer pages and the console. What is unknown, or not built, is left to the server's 404. */
-export function pages(storefront: Storefront, root = BUILT): Router {
-  const secure = securityHeaders();
-  const assets = expressStaticGzip(join(root, 'assets'), {
+const precompressed = (
+  folder: string,
+  serveStatic: { maxAge: string; immutable?: boolean },
+): RequestHandler =>
+  expressStaticGzip(folder, {
     enableBrotli: true,
     orderPreference: ['br'],
     index: false,
-    serveStatic: { immutable: true, maxAge: '1y', redirect: false },
+    serveStatic: { ...serveStatic, redirect: false },
   });
+
+/** The buyer pages, the console and the widget. What is unknown, or not built, is left to the server's 404. */
+export function pages(storefront: Storefront, root = BUILT): Router {
+  const secure = securityHeaders();
+  const assets = precompressed(join(root, 'assets'), { immutable: true, maxAge: '1y' });
+  // Shops paste its address, so it has no hash, and a new release must reach their pages soon.
+  const widget = precompressed(join(root, 'widget'), { maxAge: '5m' });
   const samples = express.static(join(root, 'samples'), { maxAge: '1d', redirect: false });
   return express
     .Router()
     .get(BUYER_ADDRESSES, sendBuyerPage(storefront, root))
     .get(CONSOLE_ADDRESSES, secure, sendPage('console.html', root))
+    .get(WIDGET_ADDRESS, helmet.crossOriginResourcePolicy({ policy: 'cross-origin' }), widget)
     .use('/assets', secure, assets)
     .use('/samples', secure, samples);
 }

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { Refusal, refusalStatuses, refuse } from '../core/refusal.ts';
-import { catalogues } from '../web/buyer/text/catalogues.ts';
+import { pageCatalogues as catalogues } from '../web/buyer/text/page-text.ts';
 import { wordRefusal } from '../web/buyer/text/refusal-words.ts';
 import { formatFor } from '../web/shared/format.ts';
 

@@ -6,7 +6,7 @@ import { expect } from 'chai';
 import express from 'express';
 import { brandOf } from '../core/brand.ts';
 import { pages } from '../server/pages.ts';
-import { bundle } from '../web/bundle.ts';
+import { bundle, bundleWidget } from '../web/bundle.ts';
 import { clientOf } from './support/client.ts';
 
 const storefront = { brand: () => brandOf(null), preview: async () => undefined };
@@ -24,7 +24,7 @@ describe('the pages as files', () => {
   let site;
   let buyerFiles;
   before(async () => {
-    [buyerFiles] = await Promise.all([bundle('buyer'), bundle('console')]);
+    [buyerFiles] = await Promise.all([bundle('buyer'), bundle('console'), bundleWidget()]);
     site = await serve(pages(storefront));
   });
   after(() => site?.close());
@@ -53,6 +53,17 @@ describe('the pages as files', () => {
     expect(scripts.map((file) => basename(file).split('-')[0])).to.have.members(['buyer', 'solve']);
     const bytes = scripts.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
     expect(bytes).to.be.below(50_000);
+  });
+
+  it('serves the widget to any site, whole in under 40 kB gzipped', async () => {
+    const { headers, body } = await site.get('/widget.js', { 'accept-encoding': 'gzip' });
+    expect(headers).to.include({
+      'content-encoding': 'gzip',
+      'cache-control': 'public, max-age=300',
+      'cross-origin-resource-policy': 'cross-origin',
+    });
+    expect(body).to.include('seckill-sale').and.not.include('import(');
+    expect(gzipSync(body).length).to.be.below(40_000);
   });
 
   it('sends a hashed asset precompressed, to be cached for good', async () => {

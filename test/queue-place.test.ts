@@ -26,10 +26,9 @@ describe('what a queue page works out by itself', () => {
       isOvertaken(place, queue({ waiting: 5, serving: 999, ...fields })),
     );
     expect(overtaken).to.eql([false, true, true, true]);
-    expect([null, 0].map((drawn) => isOvertaken({ status: 'entered' }, queue({ drawn })))).to.eql([
-      false,
-      true,
-    ]);
+    const draws = [{ entered: 9 }, { entered: 9, serving: 5 }, { entered: 9, drawn: 9 }, { drawn: 0 }];
+    const hasNumber = draws.map((fields) => isOvertaken({ status: 'entered' }, queue(fields)));
+    expect(hasNumber).to.eql([false, false, true, true]);
   });
 
   it('counts the units that those ahead want', () => {

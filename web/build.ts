@@ -1,3 +1,3 @@
-import { bundle } from './bundle.ts';
+import { bundle, bundleWidget } from './bundle.ts';
 
-await Promise.all([bundle('buyer'), bundle('console')]);
+await Promise.all([bundle('buyer'), bundle('console'), bundleWidget()]);

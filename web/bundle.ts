@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { build } from 'esbuild';
+import { build, type BuildOptions } from 'esbuild';
 
 export type App = 'buyer' | 'console';
 
@@ -12,6 +12,16 @@ const OUTPUT = join(SOURCE, '../dist/web');
 const ICON =
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#d3222a"/>' +
   '<path d="M13.5 4 7 13.5h4.2L10.5 20l6.5-9.5h-4.2z" fill="#fff"/></svg>';
+
+const COMMON = {
+  absWorkingDir: SOURCE,
+  bundle: true,
+  minify: true,
+  // The browsers inside messaging apps lag years behind. Only syntax is lowered: methods are not filled in.
+  target: ['chrome100', 'firefox100', 'safari16'],
+  charset: 'utf8',
+  write: false,
+} satisfies BuildOptions;
 
 /** Written aside and renamed, so that a running server or a second build never meets half a file. */
 async function publish(name: string, contents: Uint8Array | string): Promise<void> {
@@ -50,20 +60,14 @@ const page = (script: string, stylesheet: string): string => `<!doctype html>
 export async function bundle(app: App): Promise<string[]> {
   const entry = `${app}/main.tsx`;
   const { outputFiles, metafile } = await build({
-    absWorkingDir: SOURCE,
+    ...COMMON,
     entryPoints: [entry],
     outdir: join(OUTPUT, 'assets'),
     entryNames: `${app}-[hash]`,
     chunkNames: '[name]-[hash]',
-    bundle: true,
     splitting: true,
-    minify: true,
     format: 'esm',
-    charset: 'utf8',
-    // The browsers inside messaging apps lag years behind. Only syntax is lowered: methods are not filled in.
-    target: ['chrome100', 'firefox100', 'safari16'],
     metafile: true,
-    write: false,
   });
   const [script, output] = Object.entries(metafile.outputs).find(([, it]) => it.entryPoint === entry) ?? [];
   if (!script || !output?.cssBundle) throw new Error(`web/${entry} must import a stylesheet`);
@@ -75,4 +79,17 @@ export async function bundle(app: App): Promise<string[]> {
   // Last, so that the page never names an asset that is not there yet.
   await publish(`${app}.html`, page(script, output.cssBundle));
   return outputFiles.map((file) => file.path);
+}
+
+/** Builds the widget as one classic script, which any origin may load, with its styles inside. */
+export async function bundleWidget(): Promise<void> {
+  const options = { ...COMMON, format: 'iife' } as const;
+  const styles = await build({ ...options, entryPoints: ['widget/widget.css'] });
+  // In another site's page, the root element and its font size are not ours.
+  const own = (styles.outputFiles[0]?.text ?? '')
+    .replaceAll(':root', '.widget')
+    .replace(/([\d.]+)rem\b/g, (_all, size: string) => `${Number(size) * 16}px`);
+  const define = { STYLES: JSON.stringify(own) };
+  const { outputFiles } = await build({ ...options, entryPoints: ['widget/main.tsx'], define });
+  await publishCompressed('widget/widget.js', outputFiles[0]?.contents as Uint8Array);
 }

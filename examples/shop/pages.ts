@@ -15,7 +15,7 @@ function languageSwitch({ language, query }: View): Html {
   return html`<a href="?${String(switched)}" lang="${texts[other].tag}">${texts[other].language}</a>`;
 }
 
-function page(view: View, title: string, content: Html): string {
+export function page(view: View, title: string, content: Html): string {
   const { text, visitor } = view;
   const links = visitor
     ? html`<a href="${visitor.site}">${text.sales}</a> <a href="/">${visitor.name}</a>`
@@ -27,7 +27,7 @@ function page(view: View, title: string, content: Html): string {
 <title>${title} · ${text.shop}</title>
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="/style.css">
-<header><strong>${text.shop}</strong><nav>${links} ${languageSwitch(view)}</nav></header>
+<header><strong>${text.shop}</strong><nav><a href="/products">${text.products}</a> ${links} ${languageSwitch(view)}</nav></header>
 <main><h1>${title}</h1>${content}</main>
 <footer>${text.footer}</footer>
 </html>`.markup;

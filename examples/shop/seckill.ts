@@ -23,6 +23,8 @@ export type Bill = {
   status: string;
 };
 
+export type Product = { id: string; title: string; description: string | null };
+
 type Order = Omit<Bill, 'kind' | 'title'> & { saleId: string; quantity: number };
 type Envelope = Omit<Bill, 'kind' | 'title' | 'status'> & { shares: number; state: string };
 
@@ -53,6 +55,19 @@ export class Seckill {
   tokenFor(userId: string, name: string): string {
     const { jwtSecret: key, jwtIssuer: iss, jwtAudience: aud } = this.#options;
     return createSigner({ key, iss, aud, expiresIn: '12h' })({ sub: userId, name });
+  }
+
+  /** A real shop has a catalogue of its own. This one borrows the sales. */
+  async products(): Promise<Product[]> {
+    const response = await this.#call('sales');
+    if (!response.ok) throw new Error(`Seckill answered ${response.status}`);
+    return ((await response.json()) as { items: Product[] }).items;
+  }
+
+  async product(id: string): Promise<Product | undefined> {
+    const response = await this.#call(`sales/${encodeURIComponent(id)}`);
+    if (response.status >= 500) throw new Error(`Seckill answered ${response.status}`);
+    return response.ok ? ((await response.json()) as Product) : undefined;
   }
 
   /** The amount comes from here, never from the browser. */

@@ -4,6 +4,7 @@ import express, { type ErrorRequestHandler, type RequestHandler } from 'express'
 import { Accounts } from './accounts.ts';
 import { checkout } from './checkout.ts';
 import { accountPage, notice } from './pages.ts';
+import { products } from './products.ts';
 import { Reporter } from './reporter.ts';
 import { Seckill, type SeckillOptions } from './seckill.ts';
 import { signIn, type SignInOptions } from './sign-in.ts';
@@ -36,13 +37,14 @@ export async function startShop(options: ShopOptions): Promise<{ url: string; st
   const seckill = new Seckill(options);
   const accounts = new Accounts(options.accountsFile);
   const reporter = new Reporter(seckill, accounts);
-  const { routes, requireVisitor } = signIn(options, seckill);
+  const { routes, requireVisitor, visitorOf } = signIn(options, seckill);
 
   const server = express()
     .use(chooseLanguage)
     .use(webhooks(options.webhookSecret, accounts, reporter))
     .use(ownPagesOnly, express.urlencoded(), routes)
     .get('/style.css', (_request, response) => response.type('css').send(STYLE))
+    .use(products(seckill, options.sites[0], visitorOf))
     .use('/checkout', requireVisitor, checkout(seckill, accounts, reporter))
     .get('/', requireVisitor, (_request, response) => {
       const view = viewOf<VisitorView>(response);

@@ -17,7 +17,7 @@ const SESSION = 'shop_session';
 export function signIn(
   { sites, jwtSecret }: SignInOptions,
   seckill: Seckill,
-): { routes: Router; requireVisitor: RequestHandler } {
+): { routes: Router; requireVisitor: RequestHandler; visitorOf: (request: Request) => Visitor | undefined } {
   // A key of its own, so that a session and a buyer's token cannot pass for each other.
   const key = createHmac('sha256', jwtSecret).update('shop session').digest();
   const [sign, verify] = [createSigner({ key, expiresIn: '7d' }), createVerifier({ key })];
@@ -68,5 +68,5 @@ export function signIn(
     if (view.visitor) next();
     else response.redirect(303, `/login?return_to=${encodeURIComponent(request.originalUrl)}`);
   };
-  return { routes: express.Router().all('/login', login).get('/logout', logout), requireVisitor };
+  return { routes: express.Router().all('/login', login).get('/logout', logout), requireVisitor, visitorOf };
 }

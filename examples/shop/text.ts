@@ -11,6 +11,8 @@ const en = {
   language: 'English',
   shop: 'Example Shop',
   sales: 'Sales',
+  products: 'Products',
+  yourOrder: 'Your order:',
   footer: 'A stand-in for your shop, with play money.',
   money: (minor: number, currency: string): string => `${amountOf(minor, currency)} ${currency}`,
 
@@ -80,6 +82,8 @@ const zh: Text = {
   language: '中文',
   shop: '示例商城',
   sales: '秒杀',
+  products: '商品',
+  yourOrder: '你的订单：',
   footer: '这里代替你的商城做演示，不涉及真实资金。',
   money: (minor, currency) => `${amountOf(minor, currency)} ${currency === 'CNY' ? '元' : currency}`,
 

@@ -32,6 +32,7 @@ export function devSettings(given: Environment, secrets: Secrets, shopUrl: strin
     ...secrets,
     SECKILL_LOGIN_URL: `${shopUrl}/login`,
     ...(!given.SECKILL_LOGIN_URL && !given.SECKILL_JWKS_URL && { SECKILL_LOGOUT_URL: `${shopUrl}/logout` }),
+    SECKILL_CORS_ORIGINS: shopUrl,
     SECKILL_CHECKOUT_URL: `${shopUrl}/checkout`,
     SECKILL_WEBHOOK_URL: `${shopUrl}/webhooks`,
     SECKILL_USER_ENVELOPE_MAX_MINOR: '20000',

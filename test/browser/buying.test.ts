@@ -75,7 +75,7 @@ describe('buying in a browser', () => {
 
     await button(page, 'Cancel order').click();
     await button(page, 'Yes, cancel').click();
-    await see(page, 'Cancelled');
+    await see(page, /^Cancelled$/);
     expect((await front.ordersOf(sale))[0].status).to.equal('cancelled');
   });
 

@@ -78,18 +78,23 @@ describe('the edges of a purchase in a browser', () => {
       const page = await open(sale);
       const bodies = recordBodies(page, '/path');
       await button(page, 'Buy now').waitFor();
-      const tapping = button(page, 'Buy now').evaluate(async (element) => {
-        const price = document.querySelector('.price');
-        await new Promise((resolve) => {
+      // In an object, so that the watch is known to be set before the price changes.
+      const watch = await button(page, 'Buy now').evaluateHandle((element) => {
+        const changed = new Promise((resolve) => {
+          const price = document.querySelector('.price');
           new MutationObserver(resolve).observe(price, { subtree: true, characterData: true });
         });
-        for (let taps = 0; taps < 30; taps++) {
-          element.click();
-          await new Promise((resolve) => setTimeout(resolve, 100));
-        }
+        return {
+          tapped: changed.then(async () => {
+            for (let taps = 0; taps < 30; taps++) {
+              element.click();
+              await new Promise((resolve) => setTimeout(resolve, 100));
+            }
+          }),
+        };
       });
       await reprice(sale, 9900);
-      await tapping;
+      await watch.evaluate(({ tapped }) => tapped);
       await see(page, 'The price has changed from CN¥9.90 to CN¥99.00.');
       expect(bodies).to.eql([]);
       await button(page, 'Buy now').click();

@@ -8,14 +8,23 @@ import { freePort } from '../../scripts/services/ports.ts';
 import { clientOf } from './client.ts';
 import { startStack } from './stack.ts';
 
-/** A stack whose sign-in, checkout and events are those of the example shop, with users' envelopes on. */
-export async function startStackWithShop({ env = {}, signOutAtShop = false, ...options } = {}) {
+/**
+ * A stack whose sign-in, checkout and events are those of the example shop, with users' envelopes on.
+ * With `widgetHost`, the pages of that origin and of the shop may hold the widget.
+ */
+export async function startStackWithShop({
+  env = {},
+  signOutAtShop = false,
+  widgetHost = '',
+  ...options
+} = {}) {
   const port = await freePort();
   const stack = await startStack({
     ...options,
     env: {
       SECKILL_LOGIN_URL: `http://127.0.0.1:${port}/login`,
       ...(signOutAtShop && { SECKILL_LOGOUT_URL: `http://127.0.0.1:${port}/logout` }),
+      ...(widgetHost && { SECKILL_CORS_ORIGINS: `http://127.0.0.1:${port},${widgetHost}` }),
       SECKILL_CHECKOUT_URL: `http://127.0.0.1:${port}/checkout`,
       SECKILL_WEBHOOK_URL: `http://127.0.0.1:${port}/webhooks`,
       SECKILL_USER_ENVELOPE_MAX_MINOR: '20000',
@@ -26,7 +35,7 @@ export async function startStackWithShop({ env = {}, signOutAtShop = false, ...o
   const settings = {
     port,
     seckillUrl: stack.url,
-    sites: [stack.url],
+    sites: [stack.url, widgetHost].filter(Boolean),
     apiKey: stack.env.SECKILL_ADMIN_TOKEN,
     jwtSecret: stack.env.SECKILL_JWT_SECRET,
     webhookSecret: stack.env.SECKILL_WEBHOOK_SECRET,

@@ -7,13 +7,14 @@ import { EnvelopePage } from './envelopes/envelope-page.tsx';
 import { EnvelopesPage } from './envelopes/envelopes-page.tsx';
 import { OrdersPage } from './orders/orders-page.tsx';
 import { OutOfSight } from './own/out-of-sight.tsx';
+import { BrandLinks, BrandMark } from './parts/brand.tsx';
 import { Icon } from './parts/icon.tsx';
 import { OfferedSignIn } from './parts/offered-sign-in.tsx';
 import { NotFound } from './parts/placeholder.tsx';
 import { SalePage } from './sales/sale-page.tsx';
 import { SalesPage } from './sales/sales-page.tsx';
 import { useSite } from './site.tsx';
-import { useText } from './text/text.ts';
+import { usePageText } from './text/page-text.ts';
 
 const ROUTES: Routes = {
   '/': () => <SalesPage />,
@@ -32,7 +33,7 @@ const TABS = [
 
 function Account(): VNode | null {
   const { buyer, config, signInUrl, signOut } = useSite();
-  const text = useText();
+  const text = usePageText();
   if (buyer) {
     return (
       <>
@@ -53,15 +54,12 @@ function Account(): VNode | null {
 
 export function App(): VNode {
   const { buyer, offeredToken } = useSite();
-  const text = useText();
+  const text = usePageText();
   const path = usePath();
   return (
     <>
       <header class="masthead">
-        <Link class="brand" href="/">
-          <Icon name="bolt" />
-          Seckill
-        </Link>
+        <BrandMark />
         <nav class="tabs">
           {TABS.map(({ name, href, icon, covers }) => (
             <Link key={name} href={href} current={covers.test(path)}>
@@ -87,6 +85,7 @@ export function App(): VNode {
           </>
         )}
       </main>
+      <BrandLinks />
     </>
   );
 }

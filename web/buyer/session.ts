@@ -23,6 +23,10 @@ export const storedBuyer = (): Buyer | undefined => buyerOf(recall('token') ?? '
 
 export const storeBuyer = (buyer: Buyer | undefined): void => remember('token', buyer?.token);
 
+/** Whether the address is the way back from a sign-in that this browser started. */
+export const isBackFromSignIn = (): boolean =>
+  new URLSearchParams(location.search).get(NONCE) === recall(NONCE);
+
 /**
  * Takes a `#token=` out of the address bar, so that a shared link does not share the account. Anyone can write such a
  * link, but only this browser knows its nonce. Where storage is blocked there is none, so no sign-in counts as started here.

@@ -10,6 +10,7 @@ import {
   atShop,
   type Buyer,
   buyerOf,
+  isBackFromSignIn,
   signInAddress,
   storeBuyer,
   storedBuyer,
@@ -42,26 +43,28 @@ export type Site = Session & {
   declineOffer: () => void;
 };
 
-function withArrival(session: Session): Session {
-  const arrival = takeArrival();
-  if (!arrival) return session;
+/** A shop's own page, with the widget in it. It may name the buyer by a `token`, or nobody by an empty one. */
+type Host = { token: string | null };
+
+function withArrival(session: Session, host?: Host): Session {
+  // Anything else in a host's address is the host's own.
+  const arrival = !host || isBackFromSignIn() ? takeArrival() : undefined;
+  if (!arrival || typeof host?.token === 'string') return session;
   const buyer = arrival.startedHere && buyerOf(arrival.token);
   if (!buyer) return { ...session, offeredToken: arrival.token };
   storeBuyer(buyer);
   return { buyer, lapsed: false };
 }
 
-const SiteContext = createContext<Site | undefined>(undefined);
+export const SiteContext = createContext<Site | undefined>(undefined);
 export const useSite = (): Site => useContext(SiteContext) as Site;
 
-export function SiteProvider({
-  clock,
-  children,
-}: {
-  clock: ServerClock;
-  children: ComponentChildren;
-}): VNode {
-  const [session, setSession] = useState(() => withArrival({ buyer: storedBuyer(), lapsed: false }));
+type Props = { clock: ServerClock; host?: Host; children: ComponentChildren };
+
+export function SiteProvider({ clock, host, children }: Props): VNode {
+  const given = host?.token ?? undefined;
+  const knownBuyer = (): Buyer | undefined => (given === undefined ? storedBuyer() : buyerOf(given));
+  const [session, setSession] = useState(() => withArrival({ buyer: knownBuyer(), lapsed: false }, host));
   const { buyer } = session;
   const { language } = useLanguage();
   const publicApi = useMemo(() => new Api(), []);
@@ -94,17 +97,18 @@ export function SiteProvider({
   useEffect(() => {
     // Another tab signed in or out, or changed the nonce that the sign-in links must carry.
     const followTabs = (): void => {
-      const stored = storedBuyer();
+      const stored = knownBuyer();
       setSession((current) => ({ ...current, buyer: stored, lapsed: current.lapsed && !stored }));
     };
-    const followAddress = (): void => setSession(withArrival);
-    addEventListener('storage', followTabs);
+    const followAddress = (): void => setSession((current) => withArrival(current, host));
+    if (given === undefined) addEventListener('storage', followTabs);
+    else followTabs();
     addEventListener('hashchange', followAddress);
     return () => {
       removeEventListener('storage', followTabs);
       removeEventListener('hashchange', followAddress);
     };
-  }, []);
+  }, [given]);
 
   const site: Site = {
     ...session,

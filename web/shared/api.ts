@@ -15,6 +15,15 @@ export type CallOptions = {
 /** Longer than the server ever holds an answer for `Prefer: wait`. */
 const TIMEOUT_MS = 15_000;
 
+let origin = '';
+
+/** For a script in another site's page. Seckill's own pages call their own origin. */
+export function callServerAt(serverOrigin: string): void {
+  origin = serverOrigin;
+}
+
+export const addressOf = (path: string): string => origin + path;
+
 async function refusalOf(response: Response): Promise<Refusal> {
   // A proxy's error page is no problem document.
   const { code, errors } = (await response.json().catch(() => ({}))) as Partial<Problem>;
@@ -84,7 +93,7 @@ export class Api {
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(), timeoutMs);
     try {
-      const response = await fetch(path, {
+      const response = await fetch(addressOf(path), {
         method,
         cache,
         signal: timeout.signal,

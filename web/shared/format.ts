@@ -1,4 +1,3 @@
-import { useMemo } from 'preact/hooks';
 import { exponentOf, toMajor } from '../../core/money.ts';
 import { useLanguage } from './language.tsx';
 
@@ -13,8 +12,22 @@ export type Format = {
   zonedSpan: (from: string, to: string) => string;
 };
 
+/** A formatter is slow to make, and every card of a list needs the same ones. There are few locales and currencies. */
+function madeOnce<Made>(make: (key: string) => Made): (key: string) => Made {
+  const made = new Map<string, Made>();
+  return (key) => made.get(key) ?? (made.set(key, make(key)).get(key) as Made);
+}
+
 export function formatFor(locale: string): Format {
   const counts = new Intl.NumberFormat(locale);
+  const amountsIn = madeOnce(
+    (currency) =>
+      new Intl.NumberFormat(locale, {
+        style: 'currency',
+        currency,
+        minimumFractionDigits: exponentOf(currency),
+      }),
+  );
   const times = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
   const zonedTimes = new Intl.DateTimeFormat(locale, {
     year: 'numeric',
@@ -28,22 +41,16 @@ export function formatFor(locale: string): Format {
   return {
     zonedTime: (instant) => zonedTimes.format(new Date(instant)),
     zonedSpan: (from, to) => zonedTimes.formatRange(new Date(from), new Date(to)),
-    money: (minor, currency) =>
-      Number(toMajor(minor, currency)).toLocaleString(locale, {
-        style: 'currency',
-        currency,
-        minimumFractionDigits: exponentOf(currency),
-      }),
+    money: (minor, currency) => amountsIn(currency).format(Number(toMajor(minor, currency))),
     count: (value) => counts.format(value),
     time: (instant) => times.format(new Date(instant)),
     span: (from, to) => times.formatRange(new Date(from), new Date(to)),
   };
 }
 
-export function useFormat(): Format {
-  const { locale } = useLanguage();
-  return useMemo(() => formatFor(locale), [locale]);
-}
+const sharedFormatFor = madeOnce(formatFor);
+
+export const useFormat = (): Format => sharedFormatFor(useLanguage().locale);
 
 export type Duration = { days: number; hours: string; minutes: string; seconds: string };
 

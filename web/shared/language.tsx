@@ -40,6 +40,15 @@ export function LanguageProvider({ children }: { children: ComponentChildren }):
   return <LanguageContext.Provider value={choice}>{children}</LanguageContext.Provider>;
 }
 
+/** Speaks the language of a page that is not ours, and leaves that page as it is. */
+export function LanguageOf({ tag, children }: { tag: string; children: ComponentChildren }): VNode {
+  const choice = useMemo((): Choice => {
+    const language = tag ? (/^zh\b/i.test(tag) ? 'zh' : 'en') : preferredLanguage();
+    return { language, locale: localeOf(language), choose: () => {} };
+  }, [tag]);
+  return <LanguageContext.Provider value={choice}>{children}</LanguageContext.Provider>;
+}
+
 export const useLanguage = (): Choice => useContext(LanguageContext);
 
 /** Makes the hook that looks up an app's messages. The types see to it that no translation is missing. */

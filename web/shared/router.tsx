@@ -1,5 +1,6 @@
 import { type ComponentChildren, Fragment, type VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { pageBrand } from './brand.ts';
 
 /** Pages by address. A pattern may hold one `:id`; the first that matches wins. */
 export type Routes = Record<string, (id: string) => ComponentChildren>;
@@ -47,6 +48,7 @@ export function Link({ href, current, ...rest }: LinkProps): VNode {
 
 export function useTitle(title: string | undefined): void {
   useLayoutEffect(() => {
-    document.title = title ? `${title} · Seckill` : 'Seckill';
+    const { name } = pageBrand();
+    document.title = title ? `${title} · ${name}` : name;
   }, [title]);
 }

@@ -8,7 +8,7 @@ const controlOf = ({ target }: Event): Element | null =>
  * Drops the second half of a double click or tap, and the repeats of a held Enter key. By then the first has often
  * put the opposite button under the finger. A press on a disabled button does not count, so one may hammer on it.
  */
-export function ignoreSecondClicks(): void {
+export function ignoreSecondClicks(within: Pick<Window, 'addEventListener'> = window): void {
   let first: MouseEvent | undefined;
   let isTouch = false;
 
@@ -26,9 +26,9 @@ export function ignoreSecondClicks(): void {
     if (isSecond || controlOf(event)?.matches(':not([aria-disabled="true"])')) first = event;
   }
 
-  addEventListener('pointerdown', ({ pointerType }) => (isTouch = pointerType === 'touch'), true);
-  addEventListener('click', onClick, true);
-  addEventListener('keydown', (event) => {
+  within.addEventListener('pointerdown', ({ pointerType }) => (isTouch = pointerType === 'touch'), true);
+  within.addEventListener('click', onClick, true);
+  within.addEventListener('keydown', (event) => {
     if (event.repeat && event.key === 'Enter' && controlOf(event)) event.preventDefault();
   });
 }

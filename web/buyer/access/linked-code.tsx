@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { SignIn } from '../parts/sign-in.tsx';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { CodeForm } from './code-form.tsx';
 
 const PARAMETER = 'code';
@@ -17,7 +17,7 @@ function forgetCode(): void {
 /** Redeems the code that any page's address may carry. */
 export function LinkedCode(): VNode | null {
   const { buyer } = useSite();
-  const text = useText();
+  const text = usePageText();
   const [code] = useState(() => new URLSearchParams(location.search).get(PARAMETER));
   if (!code) return null;
   return (

@@ -10,6 +10,8 @@ const KEEP_TRYING_MS = 45_000;
 /** These cure themselves: a clock a moment apart, a path or a proof that has grown old. */
 const WORTH_ANOTHER_PATH: RefusalCode[] = ['not_started', 'bad_path', 'challenge_required'];
 const MAX_OTHER_PATHS = 2;
+/** The longest pause between a latecomer's reads. A million entries take minutes to get their places. */
+const SHUFFLE_GAP_MS = 15_000;
 
 export type Step = 'checking' | 'proving' | 'sending' | 'queued' | 'reconnecting' | 'slowed' | 'asking';
 
@@ -227,7 +229,10 @@ export class Claim {
         this.#report('queued');
         // The answer is not held for a latecomer to a queue, who waits for the whole shuffle.
         const wasHeld = performance.now() - askedAt > 1000;
-        if (wasQueued) await sleep(jittered(wasHeld ? MIN_GAP_MS : backOffMs(failures++)));
+        if (wasQueued)
+          await sleep(
+            jittered(wasHeld ? MIN_GAP_MS : Math.min(MIN_GAP_MS * 2 ** failures++, SHUFFLE_GAP_MS)),
+          );
         wasQueued = true;
       } else {
         // A ticket that vanished was lost in an outage, and the buyer has to claim again.

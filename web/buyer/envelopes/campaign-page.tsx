@@ -12,7 +12,7 @@ import { Icon } from '../parts/icon.tsx';
 import { Pending, Stale } from '../parts/placeholder.tsx';
 import { SignIn } from '../parts/sign-in.tsx';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { EnvelopeFace, EnvelopeNews, OpenablePacket, Packet, stateAt } from './packet.tsx';
 import { WayIn } from './way-in.tsx';
 
@@ -52,7 +52,7 @@ function useProgramme(announced: Envelope[]): Programme {
 
 function LastShare({ envelope: { id, currency } }: { envelope: Envelope }): VNode | null {
   const { money } = useFormat();
-  const text = useText();
+  const text = usePageText();
   useProgress();
   const { result } = useSite().own.claimOn(`/api/envelopes/${id}`).progress;
   if (result.status !== 'claimed') return null;
@@ -61,7 +61,7 @@ function LastShare({ envelope: { id, currency } }: { envelope: Envelope }): VNod
 
 function ComingNext({ envelopes }: { envelopes: Envelope[] }): VNode {
   const { money, count } = useFormat();
-  const text = useText();
+  const text = usePageText();
   return (
     <section class="card rows">
       <header>
@@ -83,7 +83,7 @@ function ComingNext({ envelopes }: { envelopes: Envelope[] }): VNode {
 
 export function CampaignPage({ id }: { id: string }): VNode {
   const { api, buyer } = useSite();
-  const text = useText();
+  const text = usePageText();
   const live = useLive({
     load: () => api.get<Campaign>(`/api/campaigns/${id}`),
     event: 'campaign',

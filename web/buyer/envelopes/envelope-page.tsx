@@ -12,7 +12,7 @@ import { RefundNews } from '../parts/refund-news.tsx';
 import { SignIn } from '../parts/sign-in.tsx';
 import { useResource } from '../resource.ts';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { EnvelopeFace, EnvelopeNews, OpenablePacket, Packet } from './packet.tsx';
 import { Shares } from './shares.tsx';
 
@@ -27,7 +27,7 @@ function useCampaign(id: string | null | undefined): Campaign | undefined {
 }
 
 function CopyLink({ id }: { id: string }): VNode {
-  const text = useText();
+  const text = usePageText();
   const field = useRef<HTMLInputElement>(null);
   const [news, setNews] = useState<'copied' | 'copyByHand'>();
   const link = `${location.origin}/envelopes/${id}`;
@@ -61,7 +61,7 @@ function CopyLink({ id }: { id: string }): VNode {
 
 function Unfunded({ envelope }: { envelope: Envelope }): VNode {
   const { money } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const { state, payBy, checkoutUrl, amountMinor, currency } = envelope;
   return (
     <EnvelopeFace envelope={envelope}>
@@ -78,7 +78,7 @@ function Unfunded({ envelope }: { envelope: Envelope }): VNode {
 
 function SignedIn({ id }: { id: string }): VNode {
   const { api } = useSite();
-  const text = useText();
+  const text = usePageText();
   const { data, refusal, reload } = useLive({
     load: () => api.get<Envelope>(`/api/envelopes/${id}`),
     event: 'campaign',
@@ -116,7 +116,7 @@ function SignedIn({ id }: { id: string }): VNode {
 
 export function EnvelopePage({ id }: { id: string }): VNode {
   const { buyer } = useSite();
-  const text = useText();
+  const text = usePageText();
   useTitle(text.anEnvelope);
   if (buyer) return <SignedIn id={id} />;
   return (

@@ -10,12 +10,12 @@ import { ShowMore, usePaged } from '../parts/paged.tsx';
 import { Empty, Pending } from '../parts/placeholder.tsx';
 import { SignIn } from '../parts/sign-in.tsx';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { SendForm } from './send-form.tsx';
 
 function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
   const { money, zonedTime } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const { id, sent, share, senderName, greeting, currency, refund, refundedMinor } = envelope;
   const origin = senderName ? text.envelopeFrom(senderName) : text.anEnvelope;
   return (
@@ -40,7 +40,7 @@ function EnvelopeRow({ envelope }: { envelope: MyEnvelope }): VNode {
 
 function Campaigns(): VNode | null {
   const { api } = useSite();
-  const text = useText();
+  const text = usePageText();
   const { data } = useLive({
     load: () => api.get<{ items: ListedCampaign[] }>('/api/campaigns'),
     event: 'campaign',
@@ -70,7 +70,7 @@ function Campaigns(): VNode | null {
 }
 
 function MyEnvelopes(): VNode {
-  const text = useText();
+  const text = usePageText();
   const { data, refusal, reload, showMore } = usePaged<MyEnvelope>('/api/envelopes');
   useOwn(reload);
   return (
@@ -96,7 +96,7 @@ function MyEnvelopes(): VNode {
 
 export function EnvelopesPage(): VNode {
   const { buyer, config } = useSite();
-  const text = useText();
+  const text = usePageText();
   useTitle(text.envelopesTitle);
   const maxMinor = buyer && config?.userEnvelopeMaxMinor;
   return (

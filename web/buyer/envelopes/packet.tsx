@@ -14,7 +14,7 @@ import { useInView } from '../parts/in-view.ts';
 import { Refused, useRefusalWords } from '../parts/refused.tsx';
 import { LapseWarning } from '../parts/sign-in.tsx';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { WayIn } from './way-in.tsx';
 
 /** The state at `now`, so that an envelope opens and ends on the second without word from the server. */
@@ -51,7 +51,7 @@ export function Packet({ from, greeting, seal, children }: PacketProps): VNode {
 type FaceProps = Pick<PacketProps, 'seal' | 'children'> & { envelope: Envelope };
 
 export function EnvelopeFace({ envelope: { senderName, greeting }, ...rest }: FaceProps): VNode {
-  const text = useText();
+  const text = usePageText();
   const from = senderName ? text.envelopeFrom(senderName) : text.anEnvelope;
   return <Packet from={from} greeting={greeting || text.defaultGreeting} {...rest} />;
 }
@@ -59,7 +59,7 @@ export function EnvelopeFace({ envelope: { senderName, greeting }, ...rest }: Fa
 /** What an envelope holds, and how long there is to wait or to grab. */
 export function EnvelopeNews({ envelope }: { envelope: Envelope }): VNode {
   const { money, count } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const state = stateAt(envelope, useNow(useSite().clock, Date.parse(envelope.startsAt)));
   return (
     <>
@@ -83,7 +83,7 @@ const SPREAD_MS = 2000;
 /** An envelope that the signed-in user may open, or has opened, or why they may not. */
 export function OpenablePacket({ envelope, campaign }: { envelope: Envelope; campaign?: Campaign }): VNode {
   const { money } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const words = useRefusalWords('envelope');
   const startsAt = Date.parse(envelope.startsAt);
   const now = useNow(useSite().clock, startsAt);

@@ -9,7 +9,7 @@ import { useInView } from '../parts/in-view.ts';
 import { useRefusalWords } from '../parts/refused.tsx';
 import { randomKey } from '../random-key.ts';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 
 type Draft = {
   amount: string;
@@ -29,7 +29,7 @@ export function SendForm({
 }): VNode {
   const { api } = useSite();
   const { money } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const [draft, setDraft] = useState<Draft>({
     amount: '',
     currency: onlyCurrency ?? 'CNY',

@@ -5,11 +5,11 @@ import { useOwn } from '../own/use-own.ts';
 import { Icon } from '../parts/icon.tsx';
 import { ShowMore, usePaged } from '../parts/paged.tsx';
 import { useRefusalWords } from '../parts/refused.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 
 function ShareRow({ share, currency }: { share: Share; currency: string }): VNode {
   const { money } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const name = share.name || text.someone;
   return (
     <li>
@@ -35,7 +35,7 @@ function ShareRow({ share, currency }: { share: Share; currency: string }): VNod
 /** Who got what. */
 export function Shares({ envelope }: { envelope: Envelope }): VNode {
   const { money, count } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const { id, shares, sharesLeft, claimedMinor, amountMinor, refundedMinor, currency } = envelope;
   const list = usePaged<Share>(`/api/envelopes/${id}/shares`, claimedMinor);
   useOwn(list.reload, { resting: list.refusal === undefined });

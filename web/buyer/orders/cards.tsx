@@ -10,7 +10,7 @@ import { Outcome } from '../sales/outcome.tsx';
 import { fullTitleOf, stateAt } from '../sales/products.ts';
 import { Picture } from '../sales/sale-parts.tsx';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { mayHearOfPayment } from './late-payment.ts';
 import { OrderActions } from './order-actions.tsx';
 import { OrderMoney } from './order-money.tsx';
@@ -28,7 +28,7 @@ function useSale(id: string, key: string, mayChange: (sale: Sale) => boolean): S
 type HeadProps = { id: string; sale: Sale | undefined; children?: ComponentChildren };
 
 function CardHead({ id, sale, children }: HeadProps): VNode {
-  const text = useText();
+  const text = usePageText();
   return (
     <>
       <Picture url={sale?.imageUrl} />
@@ -45,7 +45,7 @@ function CardHead({ id, sale, children }: HeadProps): VNode {
 export function OrderCard({ order }: { order: Order }): VNode {
   const { clock } = useSite();
   const { money, zonedTime } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const { saleId, status, payBy } = order;
   // A call-off may be why the order was cancelled, and a cache may tell of it a moment later.
   const sale = useSale(
@@ -81,7 +81,7 @@ export function OrderCard({ order }: { order: Order }): VNode {
 
 /** A ticket, an entry or a place in line, or how one came to nothing. */
 export function ClaimCard({ saleId, result }: OwnClaim): VNode {
-  const text = useText();
+  const text = usePageText();
   const sale = useSale(saleId, result.status, () => result.status !== 'rejected');
   const now = useNow(useSite().clock);
   return (

@@ -13,7 +13,7 @@ import { Empty, Pending, Stale } from '../parts/placeholder.tsx';
 import { SignIn } from '../parts/sign-in.tsx';
 import { useResource } from '../resource.ts';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { POLL_MS } from '../use-stream.ts';
 import { ClaimCard, OrderCard } from './cards.tsx';
 
@@ -37,7 +37,7 @@ function watchMsOf({ result }: OwnClaim): number {
 
 function Orders(): VNode {
   const { api } = useSite();
-  const text = useText();
+  const text = usePageText();
   const [pages, setPages] = useState(1);
   const { data, refusal, reload } = useResource(() => load(api, pages), { key: pages });
   useOwn(reload, { everyMs: Math.min(...(data?.claims ?? []).map(watchMsOf)) });
@@ -75,7 +75,7 @@ function Orders(): VNode {
 
 export function OrdersPage(): VNode {
   const { buyer } = useSite();
-  const text = useText();
+  const text = usePageText();
   useTitle(text.ordersTitle);
   return (
     <div class="narrow">

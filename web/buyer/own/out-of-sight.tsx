@@ -4,11 +4,11 @@ import { hasNote } from '../claim/claim-status.tsx';
 import type { Claim } from '../claim/claim.ts';
 import { useRefusalWords } from '../parts/refused.tsx';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { useProgress } from './use-own.ts';
 
 function ClaimNews({ claim }: { claim: Claim }): VNode {
-  const text = useText();
+  const text = usePageText();
   const words = useRefusalWords(claim.drop.startsWith('/api/envelopes/') ? 'envelope' : 'sale');
   const { step, refusal } = claim.progress;
   const going = step && (hasNote(step) ? text.stepNotes[step] : text.steps[step]);

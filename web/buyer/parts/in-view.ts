@@ -5,7 +5,9 @@ import { useEffect, useRef } from 'preact/hooks';
 export function useInView<Of extends HTMLElement>(news: string | false | undefined): RefObject<Of | null> {
   const element = useRef<Of>(null);
   useEffect(() => {
-    if (news) element.current?.scrollIntoView({ block: 'nearest' });
+    // The widget leaves the scrolling of a shop's page to the shop.
+    if (news && element.current?.getRootNode() === document)
+      element.current.scrollIntoView({ block: 'nearest' });
   }, [news]);
   return element;
 }

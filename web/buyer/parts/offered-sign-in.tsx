@@ -7,7 +7,7 @@ import { useResource } from '../resource.ts';
 import { isPassing } from '../retry.ts';
 import { type Buyer, buyerOf } from '../session.ts';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { Action } from './action.tsx';
 import { Pending } from './placeholder.tsx';
 
@@ -21,7 +21,7 @@ async function verified(token: string): Promise<Buyer | Refusal> {
 
 /** The id comes first and alone, because the name is whatever the account's holder chose. */
 function Identity({ buyer: { id, name } }: { buyer: Buyer }): VNode {
-  const text = useText();
+  const text = usePageText();
   return (
     <dl class="notice identity">
       <dt>{text.accountId}</dt>
@@ -43,7 +43,7 @@ function Identity({ buyer: { id, name } }: { buyer: Buyer }): VNode {
 /** Stands in for the page while a link offers a sign-in that this browser did not start. */
 export function OfferedSignIn({ token }: { token: string }): VNode {
   const { buyer, signIn, declineOffer } = useSite();
-  const text = useText();
+  const text = usePageText();
   const { data: offered, refusal } = useResource(() => verified(token));
   const isRenewal = offered !== undefined && offered.id === buyer?.id;
   useTitle(text.signIn);

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Page } from '../../../core/api/fields.ts';
 import { type Resource, useResource } from '../resource.ts';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 
 export type Paged<Item> = Resource<Page<Item>> & { showMore: () => void };
 
@@ -16,7 +16,7 @@ export function usePaged<Item>(path: string, key?: unknown): Paged<Item> {
 }
 
 export function ShowMore({ next, onClick }: { next: string | null; onClick: () => void }): VNode | null {
-  const text = useText();
+  const text = usePageText();
   if (!next) return null;
   return (
     <button type="button" class="button show-more" onClick={onClick}>

@@ -21,14 +21,17 @@ export const isFarBack = (result: Result, sale: Sale): boolean =>
   sale.mode === 'queue' &&
   (result.status === 'entered' || (result.status === 'waiting' && placeOf(result, sale) > FRONT_OF_LINE));
 
+/** Until the draw is over, some of the line still count as entries. */
+export const lengthOf = ({ entered, waiting }: Sale): number => entered + waiting;
+
 /** Whether the public sale shows that this entry or place is no longer what the buyer was last told. */
 export function isOvertaken(result: Result, sale: Sale): boolean {
   if (result.status === 'entered') return sale.calledOff || sale.drawn !== null;
   if (result.status !== 'waiting') return false;
-  return sale.calledOff || sale.waiting === 0 || sale.serving >= (result.number ?? Infinity);
+  return sale.calledOff || lengthOf(sale) === 0 || sale.serving >= (result.number ?? Infinity);
 }
 
-const crowdOf = ({ entered, waiting, drawn }: Sale): number => Math.max(entered, waiting, drawn ?? 0);
+const crowdOf = (sale: Sale): number => Math.max(lengthOf(sale), sale.drawn ?? 0);
 
 /** How often a page reads a queue's public sale. In whole seconds, or each new entrant would start its timer again. */
 export const followMsOf = (sale: Sale): number =>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { Sale, SaleState } from '../../../core/api/sales.ts';
 import { useFormat } from '../../shared/format.ts';
 import { useText } from '../text/text.ts';
-import { outlookAt, secondsUntil } from './place.ts';
+import { lengthOf, outlookAt, secondsUntil } from './place.ts';
 
 const TONES = { likely: 'good', if_returned: 'warn', remote: 'warn', none: '' };
 
@@ -12,7 +12,7 @@ type Props = { sale: Sale; state: SaleState; place: number };
 export function QueueOutlook({ sale, state, place }: Props): VNode {
   const { count } = useFormat();
   const text = useText();
-  const { unpaid, waiting, ordersPerSecond, payWithinSeconds } = sale;
+  const { unpaid, ordersPerSecond, payWithinSeconds } = sale;
   const outlook = outlookAt(place, sale);
 
   function when(): string | undefined {
@@ -24,7 +24,7 @@ export function QueueOutlook({ sale, state, place }: Props): VNode {
   return (
     <div class="queue-outlook">
       <dl>
-        {Object.entries({ unpaid, waiting }).map(([name, figure]) => (
+        {Object.entries({ unpaid, waiting: lengthOf(sale) }).map(([name, figure]) => (
           <div key={name}>
             <dt>{text.queueFigures[name as keyof typeof text.queueFigures]}</dt>
             <dd>{count(figure)}</dd>

@@ -9,7 +9,7 @@ import { Action } from '../parts/action.tsx';
 import { Refused } from '../parts/refused.tsx';
 import { useResource } from '../resource.ts';
 import { useSite } from '../site.tsx';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { type Verdict, verifyDraw } from './verify-draw.ts';
 
 const BYTES_PER_ENTRY = 24;
@@ -21,7 +21,7 @@ type Check = Refusal | 'running' | 'not_drawn' | { verdict: Verdict; seed: strin
 
 function Finding({ check }: { check: Exclude<Check, 'running'> }): VNode {
   const { count } = useFormat();
-  const text = useText();
+  const text = usePageText();
   if (check instanceof Refusal) return <Refused refusal={check} />;
   if (check === 'not_drawn') return <p class="notice">{text.notDrawnYet}</p>;
   const { verdict } = check;
@@ -39,7 +39,7 @@ function Finding({ check }: { check: Exclude<Check, 'running'> }): VNode {
 export function DrawCheck({ sale: { id: saleId, calledOff, drawn } }: { sale: Sale }): VNode | null {
   const { api, publicApi, buyer } = useSite();
   const { count } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const [check, setCheck] = useState<Check>();
   const address = `/api/sales/${saleId}/draw`;
 

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
+import { REMIND_BEFORE_MS } from '../../../core/due.ts';
 import { WhoseTurn } from '../access/whose-turn.tsx';
 import { holds } from '../claim/claim.ts';
 import { useSite } from '../site.tsx';
 import { useText } from '../text/text.ts';
 import { stateAt } from './products.ts';
 import { Purchase, SignedOut } from './purchase.tsx';
+import { RemindMe } from './remind-me.tsx';
 import { Price, Stock, Timing } from './sale-parts.tsx';
 import type { Offer } from './use-offer.ts';
 
@@ -37,7 +39,13 @@ function Choices({ product, sale: chosen, now, choose }: Offer): VNode {
 export function OfferCard({ offer, children }: { offer: Offer; children?: VNode }): VNode {
   const { buyer } = useSite();
   const text = useText();
-  const { product, sale, own, state, progress, now, choose, reload, reprice } = offer;
+  const { product, sale, own, state, progress, isKnown, now, choose, reload, reprice } = offer;
+  // A reminder is for everyone's start, and a product gets one however many sizes it has.
+  const reminding = product.choices.find((it) => it.sale.startsAt === own.startsAt)?.sale;
+  const mayRemind =
+    state === 'upcoming' &&
+    Date.parse(sale.startsAt) - now > REMIND_BEFORE_MS &&
+    (!buyer || (isKnown && !holds(progress.result) && !progress.obstacle));
   return (
     <div class="card sale-offer">
       <div class="price-band">
@@ -64,6 +72,7 @@ export function OfferCard({ offer, children }: { offer: Offer; children?: VNode 
         ) : (
           <SignedOut sale={sale} state={state} />
         )}
+        {mayRemind && reminding && <RemindMe key={`remind ${reminding.id}`} saleId={reminding.id} />}
       </div>
     </div>
   );

@@ -5,7 +5,7 @@ import type { RefusalCode } from '../../../core/refusal.ts';
 import { useFormat } from '../../shared/format.ts';
 import { holds } from '../claim/claim.ts';
 import { Icon, type IconName } from '../parts/icon.tsx';
-import { placeOf } from '../queue/place.ts';
+import { lengthOf, placeOf } from '../queue/place.ts';
 import { QueueOutlook } from '../queue/queue-outlook.tsx';
 import type { Messages } from '../text/catalogues.ts';
 import { useText } from '../text/text.ts';
@@ -109,8 +109,7 @@ export function Prospects({ sale, state, result }: ProspectsProps): VNode | null
   if (sale.mode === 'queue') {
     const place = result?.status === 'waiting' ? placeOf(result, sale) : undefined;
     if (state === 'ended' && !place) return null;
-    if (sale.drawn !== null)
-      return <QueueOutlook {...{ sale, state }} place={place ?? sale.waiting + sale.entered + 1} />;
+    if (sale.drawn !== null) return <QueueOutlook {...{ sale, state }} place={place ?? lengthOf(sale) + 1} />;
     if (sale.entered > 0) return <p class="hint">{text.joinedSoFar(count(sale.entered))}</p>;
     return sale.queueOpensAt ? <p class="hint">{text.queueOpensAt(zonedTime(sale.queueOpensAt))}</p> : null;
   }

@@ -78,10 +78,8 @@ export function productsOf(sales: Sale[]): Product[] {
 
 const MOST_PROMISING: SaleState[] = ['open', 'upcoming', 'paused', 'sold_out', 'ended'];
 
-/** The choice that stands for a product in the list. */
-export function bestSale({ choices }: Product, now: number): Sale {
+/** The one that stands for several, such as the sizes of a product in the list. */
+export function bestSale(sales: Sale[], now: number): Sale {
   const promise = (sale: Sale): number => MOST_PROMISING.indexOf(stateAt(sale, now));
-  return choices
-    .map(({ sale }) => sale)
-    .reduce((best, sale) => (promise(sale) < promise(best) ? sale : best));
+  return sales.reduce((best, sale) => (promise(sale) < promise(best) ? sale : best));
 }

@@ -5,7 +5,7 @@ import { useTitle } from '../../shared/router.tsx';
 import { Icon, type IconName } from '../parts/icon.tsx';
 import { Pending, Stale } from '../parts/placeholder.tsx';
 import { placeOf } from '../queue/place.ts';
-import { useText } from '../text/text.ts';
+import { usePageText } from '../text/page-text.ts';
 import { DrawCheck } from './draw-check.tsx';
 import { OfferCard } from './offer-card.tsx';
 import { Picture, Tags } from './sale-parts.tsx';
@@ -13,7 +13,7 @@ import { type Offer, useOffer } from './use-offer.ts';
 
 function Terms({ sale }: { sale: Sale }): VNode {
   const { zonedSpan } = useFormat();
-  const text = useText();
+  const text = usePageText();
   const terms: [IconName, string | false][] = [
     ['clock', zonedSpan(sale.startsAt, sale.endsAt)],
     ['ticket', sale.mode !== 'first_come' && !sale.calledOff && text[`${sale.mode}Terms`]],
@@ -43,7 +43,7 @@ function Terms({ sale }: { sale: Sale }): VNode {
 /** The tab tells a buyer who waits their place, and when their turn has come. */
 function useTabTitle(offer: Offer | undefined): void {
   const { count } = useFormat();
-  const text = useText();
+  const text = usePageText();
   function news({ progress: { result }, sale }: Offer): string | false {
     if (result.status === 'waiting') return text.placeInTitle(count(placeOf(result, sale)));
     if (result.status !== 'ordered' || result.order.source === 'buy') return false;
@@ -53,7 +53,7 @@ function useTabTitle(offer: Offer | undefined): void {
 }
 
 export function SalePage({ id }: { id: string }): VNode {
-  const text = useText();
+  const text = usePageText();
   const { offer, refusal } = useOffer(id, (saleId) =>
     history.replaceState(null, '', `/sales/${saleId}${location.search}`),
   );

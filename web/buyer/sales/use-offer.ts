@@ -20,6 +20,8 @@ export type Offer = {
   own: Sale;
   state: SaleState;
   progress: Progress;
+  /** Whether the progress has been read yet. */
+  isKnown: boolean;
   now: number;
   choose: (saleId: string) => void;
   reload: () => unknown;
@@ -71,10 +73,10 @@ export function useOffer(
   const sale = chosenOf(data);
   useProgress();
   useAccessChanges(sale);
-  const progress = sale && site.own.claimOn(`/api/sales/${sale.id}`).progress;
-  const startsAt = (sale?.earlyAccess.length ? progress?.startsAt : undefined) ?? sale?.startsAt;
+  const claim = sale && site.own.claimOn(`/api/sales/${sale.id}`);
+  const startsAt = (sale?.earlyAccess.length ? claim?.progress.startsAt : undefined) ?? sale?.startsAt;
   const now = useNow(site.clock, startsAt ? Date.parse(startsAt) : 0);
-  if (!data || !sale || !progress || !startsAt) return { refusal };
+  if (!data || !sale || !claim || !startsAt) return { refusal };
 
   const product = productOf(data);
   const own = { ...sale, startsAt };
@@ -84,7 +86,8 @@ export function useOffer(
     sale,
     own,
     state: stateAt(own, now),
-    progress,
+    progress: claim.progress,
+    isKnown: claim.isKnown,
     now,
     choose(saleId) {
       setChosenId(saleId);

@@ -23,19 +23,24 @@ export function usePriceChange(price: ShownPrice): PriceChange {
     seen.current = { price, was: seen.current.price, held: true };
   const change = seen.current;
 
+  const timer = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
   useEffect(() => {
     if (!change.held) return undefined;
-    const timer = setTimeout(() => {
+    timer.current = setTimeout(() => {
       change.held = false;
       render();
     }, HOLD_MS);
-    return () => clearTimeout(timer);
+    return () => clearTimeout(timer.current);
   }, [change, renders]);
 
   return {
     was: change.was,
     held: change.held === true,
-    prolong: render,
+    prolong() {
+      // At once: on a busy phone the hold could run out before the next render.
+      clearTimeout(timer.current);
+      render();
+    },
     acknowledge: () => (change.was = undefined),
   };
 }

@@ -10,7 +10,6 @@ const en = {
   youAreEarly: (time: string): string => `You have early access, from ${time}.`,
   haveCode: 'Have a code?',
   useCode: 'Use code',
-  signInForCode: 'Sign in to use your code',
   codeAccepted: (audience: string): string => `Code accepted. You are now in ${audience}.`,
   codeRefusals: {
     not_found: 'That is not a valid code. Check it and try again.',
@@ -28,7 +27,6 @@ const zh: typeof en = {
   youAreEarly: (time) => `你有优先购资格，${time} 开始。`,
   haveCode: '有邀请码？',
   useCode: '使用',
-  signInForCode: '登录后使用邀请码',
   codeAccepted: (audience) => `邀请码已生效，你已加入${audience}。`,
   codeRefusals: {
     not_found: '邀请码无效，请检查后重试。',

@@ -1,6 +1,6 @@
+// The words of a sale's offer, which the pages and the widget share.
 import { accessText } from './access.ts';
 import { drawsText } from './draws.ts';
-import { envelopesText } from './envelopes.ts';
 import { ordersText } from './orders.ts';
 import { queueText } from './queue.ts';
 import { refusalsText } from './refusals.ts';
@@ -10,7 +10,6 @@ import { siteText } from './site.ts';
 const en = {
   ...accessText.en,
   ...drawsText.en,
-  ...envelopesText.en,
   ...ordersText.en,
   ...queueText.en,
   ...refusalsText.en,
@@ -20,7 +19,6 @@ const en = {
 const zh: Messages = {
   ...accessText.zh,
   ...drawsText.zh,
-  ...envelopesText.zh,
   ...ordersText.zh,
   ...queueText.zh,
   ...refusalsText.zh,

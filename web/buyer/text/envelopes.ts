@@ -16,7 +16,6 @@ const en = {
   send: 'Fill the envelope',
   sendTerms: 'You pay next, then get a link to share. What nobody claims in 24 hours comes back to you.',
   badAmount: (example: string): string => `Enter an amount such as ${example}.`,
-  tooMuch: (most: string): string => `An envelope holds at most ${most}. Enter less.`,
   badShares: 'Enter a whole number of shares, 1 or more.',
   tooManyShares: (least: string): string =>
     `Each share needs at least ${least}. Add money or choose fewer shares.`,
@@ -94,7 +93,6 @@ const zh: typeof en = {
   send: '塞钱进红包',
   sendTerms: '付款后即可分享链接。24 小时内未领取的金额将退回给你。',
   badAmount: (example) => `请输入金额，例如 ${example}。`,
-  tooMuch: (most) => `单个红包最多 ${most}，请减少金额。`,
   badShares: '请输入红包个数，至少 1 个。',
   tooManyShares: (least) => `每份至少 ${least}，请增加金额或减少个数。`,
   anEnvelope: '一个红包',

@@ -1,17 +1,6 @@
 const en = {
-  ordersTitle: 'My orders',
-  signInForOrders: 'Sign in to see your orders',
-  noOrders: 'You have no orders yet.',
-  orderNumber: 'Order',
   orderSum: (units: number, amount: string): string =>
     `${units} ${units === 1 ? 'item' : 'items'} · ${amount}`,
-  orderStatuses: {
-    unpaid: 'To pay',
-    paid: 'Paid',
-    confirmed: 'Confirmed',
-    expired: 'Expired',
-    cancelled: 'Cancelled',
-  },
   orderNews: {
     unpaid: 'You got it! Pay to keep it.',
     paid: 'Paid. It’s yours!',
@@ -48,18 +37,7 @@ const en = {
 };
 
 const zh: typeof en = {
-  ordersTitle: '我的订单',
-  signInForOrders: '登录后查看订单',
-  noOrders: '你还没有订单。',
-  orderNumber: '订单号',
   orderSum: (units, amount) => `共 ${units} 件 · ${amount}`,
-  orderStatuses: {
-    unpaid: '待付款',
-    paid: '已付款',
-    confirmed: '已确认',
-    expired: '已超时',
-    cancelled: '已取消',
-  },
   orderNews: {
     unpaid: '抢到了！请尽快付款。',
     paid: '付款成功，它是你的了！',

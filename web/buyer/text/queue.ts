@@ -2,7 +2,6 @@ import { period } from './period.ts';
 
 const en = {
   queue: 'Queue',
-  queueTerms: 'All who join before the start are shuffled, so speed wins nothing. Latecomers go to the back',
   queueOpensAt: (time: string): string => `You can join the queue from ${time}.`,
   joinedSoFar: (buyers: string): string => `Joined so far: ${buyers}.`,
   joinQueue: 'Join the queue',
@@ -12,7 +11,6 @@ const en = {
     `Places are drawn at ${time}. You may close this page: when your turn comes, your order is made for you.`,
   shuffling: 'Places are being drawn now.',
   queuePlace: (place: string): string => `You are number ${place} in the queue.`,
-  placeInTitle: (place: string): string => `No. ${place}`,
   queueKeeps: 'You keep your place if you close this page. Your turn is your order.',
   queueFigures: { unpaid: 'Units not yet paid for', waiting: 'People waiting' },
   outlooks: {
@@ -37,7 +35,6 @@ const en = {
 
 const zh: typeof en = {
   queue: '排队购',
-  queueTerms: '开始前加入的人随机排序，不拼手速和网速；开始后加入的排在队尾',
   queueOpensAt: (time) => `${time} 起可以排队。`,
   joinedSoFar: (buyers) => `已有 ${buyers} 人加入。`,
   joinQueue: '加入排队',
@@ -46,7 +43,6 @@ const zh: typeof en = {
   shuffleAt: (time) => `${time} 随机排定顺序。可以关闭本页，轮到你时会自动下单。`,
   shuffling: '正在排定顺序，请稍候。',
   queuePlace: (place) => `你排在第 ${place} 位。`,
-  placeInTitle: (place) => `第 ${place} 位`,
   queueKeeps: '关闭本页也会保留排位，轮到你时自动下单。',
   queueFigures: { unpaid: '未付款件数', waiting: '排队人数' },
   outlooks: {

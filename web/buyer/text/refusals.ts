@@ -54,6 +54,7 @@ const en = {
     user_envelopes_off: 'The shop does not let customers send envelopes at present.',
   } as Partial<Record<FaultCode, string>>,
   tryAgainIn: (seconds: number): string => `Too many tries at once. Try again in ${period(seconds, 'en')}.`,
+  tooMuch: (most: string): string => `An envelope holds at most ${most}. Enter less.`,
   atMost: (most: string): string => `You can order at most ${most}. Choose a smaller quantity.`,
 };
 
@@ -104,6 +105,7 @@ const zh: typeof en = {
     user_envelopes_off: '商家暂未开放发红包功能。',
   },
   tryAgainIn: (seconds) => `操作太频繁，请${period(seconds, 'zh')}后再试。`,
+  tooMuch: (most) => `单个红包最多 ${most}，请减少金额。`,
   atMost: (most) => `最多可购买 ${most} 件，请减少数量。`,
 };
 

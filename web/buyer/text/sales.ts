@@ -1,11 +1,10 @@
-import { period } from './period.ts';
-
 const en = {
-  salesTitle: 'Flash sales',
-  salesLead: 'Sharp prices, while stocks last.',
-  noSales: 'No sales are planned just now. Come back soon.',
-  shelves: { now: 'On now', soon: 'Coming up', over: 'Over' },
   states: { upcoming: 'Coming up', open: 'On now', paused: 'Paused', sold_out: 'Sold out', ended: 'Ended' },
+  remindMe: 'Remind me',
+  cancelReminder: 'Cancel reminder',
+  addToCalendar: 'Add to calendar',
+  shopReminds: 'The shop will remind you five minutes before the start.',
+  calendarReminds: 'Add it to your calendar, which will remind you five minutes before the start.',
   startsIn: 'Starts in',
   endsIn: 'Ends in',
   free: 'Free',
@@ -13,17 +12,8 @@ const en = {
   discount: (percent: number): string => `${percent}% off`,
   leftOf: (left: string, stock: string): string => `${left} of ${stock} left`,
   soldOf: (sold: string, stock: string): string => `${sold} of ${stock} sold`,
-  choices: (count: number): string => `${count} options`,
   choose: 'Choose one',
   quantity: 'Quantity',
-  details: 'Details',
-  perBuyer: (units: number): string =>
-    units === 1 ? 'One per customer' : `One order per customer, of up to ${units}`,
-  onePerGroup: (units: number): string =>
-    `One option per customer${units > 1 ? `, up to ${units} of it` : ''}`,
-  payWithin: (seconds: number): string => `Pay within ${period(seconds, 'en')}, or your order is released`,
-  attempts: (most: number): string =>
-    `Once ${most === 1 ? 'an order of yours has' : `${most} of your orders have`} been cancelled or not paid in time, you cannot order this again`,
   buy: 'Buy now',
   priceChanged: (was: string, now: string): string => `The price has changed from ${was} to ${now}.`,
   priceRefused: (news: string): string =>
@@ -69,11 +59,12 @@ const en = {
 };
 
 const zh: typeof en = {
-  salesTitle: '限时秒杀',
-  salesLead: '限量好价，售完即止。',
-  noSales: '暂时没有秒杀活动，过会儿再来看看吧。',
-  shelves: { now: '正在抢购', soon: '即将开始', over: '已结束' },
   states: { upcoming: '即将开始', open: '正在抢购', paused: '已暂停', sold_out: '已抢光', ended: '已结束' },
+  remindMe: '提醒我',
+  cancelReminder: '取消提醒',
+  addToCalendar: '添加到日历',
+  shopReminds: '商家会在开始前五分钟提醒你。',
+  calendarReminds: '请添加到日历，日历会在开始前五分钟提醒你。',
   startsIn: '距开始',
   endsIn: '距结束',
   free: '免费',
@@ -81,14 +72,8 @@ const zh: typeof en = {
   discount: (percent) => (percent === 100 ? '0元购' : `${(100 - percent) / 10}折`),
   leftOf: (left, stock) => `剩 ${left} / ${stock} 件`,
   soldOf: (sold, stock) => `已售 ${sold} / ${stock} 件`,
-  choices: (count) => `${count} 种规格`,
   choose: '选择规格',
   quantity: '数量',
-  details: '商品详情',
-  perBuyer: (units) => (units === 1 ? '每人限购 1 件' : `每人限下一单，最多 ${units} 件`),
-  onePerGroup: (units) => `每人限选一种规格，限购 ${units} 件`,
-  payWithin: (seconds) => `请在${period(seconds, 'zh')}内付款，超时订单自动取消`,
-  attempts: (most) => `取消订单或超时未付款累计 ${most} 次后，将无法再购买本商品`,
   buy: '立即抢购',
   priceChanged: (was, now) => `价格已从 ${was} 调整为 ${now}。`,
   priceRefused: (news) => `${news}本次未下单，如接受新价格，请再点一次。`,

@@ -1,22 +1,11 @@
 const en = {
-  tabs: { sales: 'Sales', orders: 'Orders', envelopes: 'Envelopes' },
   signIn: 'Sign in',
   signOut: 'Sign out',
   signInAtShop: 'Sign in at the shop, then follow its link to this page.',
-  offerTitle: 'Is this your account?',
-  offerLead: 'This link would sign you in. What you then order or pay for belongs to this account.',
-  accountId: 'Account ID',
-  accountName: 'Display name, which anyone can choose',
-  offerReplaces: (id: string): string => `You are signed in to a different account: ${id}`,
-  acceptOffer: 'It is mine. Sign in',
-  keepAccount: 'Keep my current account',
-  staySignedOut: 'Continue signed out',
-  brokenSignIn: 'This sign-in link has expired or is not valid.',
   loading: 'Loading…',
   retrying: 'No connection to the shop. Trying again…',
   notFound: 'Nothing here',
   seeSales: 'See the sales',
-  showMore: 'Show more',
   days: (days: number): string => `${days}d`,
   steps: {
     checking: 'One moment…',
@@ -37,31 +26,16 @@ const en = {
   signInLapses: (time: string): string =>
     `Your sign-in runs out at ${time}, too early for this. Renew it shortly before the start.`,
   signInAgain: 'Sign in again',
-  wentThrough: 'Your request went through.',
-  view: 'View',
-  close: 'Close',
-  stopTrying: 'Stop trying',
 };
 
 const zh: typeof en = {
-  tabs: { sales: '秒杀', orders: '订单', envelopes: '红包' },
   signIn: '登录',
   signOut: '退出',
   signInAtShop: '请先在商城登录，再从商城的链接进入本页。',
-  offerTitle: '这是你的账号吗？',
-  offerLead: '此链接将登录以下账号，之后的订单和付款都归该账号所有。',
-  accountId: '账号 ID',
-  accountName: '昵称（可随意设置，不能证明身份）',
-  offerReplaces: (id) => `你当前登录的是另一个账号：${id}`,
-  acceptOffer: '是我的账号，登录',
-  keepAccount: '继续使用当前账号',
-  staySignedOut: '暂不登录',
-  brokenSignIn: '此登录链接无效或已过期。',
   loading: '加载中…',
   retrying: '暂时连不上商城，正在重试…',
   notFound: '页面不存在',
   seeSales: '去看看秒杀',
-  showMore: '查看更多',
   days: (days) => `${days}天`,
   steps: {
     checking: '请稍候…',
@@ -81,10 +55,6 @@ const zh: typeof en = {
   appearsHere: '如果尚未公布，公布后会自动显示在这里。',
   signInLapses: (time) => `你的登录将于 ${time} 过期，来不及参加本场。请在开始前重新登录。`,
   signInAgain: '重新登录',
-  wentThrough: '你的请求已成功。',
-  view: '查看',
-  close: '关闭',
-  stopTrying: '停止重试',
 };
 
 export const siteText = { en, zh };
