@@ -215,6 +215,11 @@ describe('Services that are set up with care, or without', () => {
         const untilReported = (works) =>
           eventually(async () => (await stack.client().get('/readyz')).body.mysql === works);
         await strike();
+        // A session that is open keeps its password and its defaults. It may end by itself before its turn here.
+        for (const { id } of await mysql.query(
+          "SELECT id FROM information_schema.processlist WHERE user = 'least'",
+        ))
+          await mysql.query(`KILL ${id}`).catch(() => {});
         await untilReported(false);
         await eventually(async () => expectRefusal(await save(), 'unavailable'));
         await undo.pop()();
