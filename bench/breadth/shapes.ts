@@ -3,6 +3,7 @@ import { sell } from '../loads.ts';
 import { mysqlUrl, type Rig } from '../rig.ts';
 import { startSide } from '../side.ts';
 import { audience } from './audience.ts';
+import { inBrowser } from './browser.ts';
 import { catalogue, commands } from './commands.ts';
 import { fairness } from './fairness.ts';
 import { history } from './history.ts';
@@ -38,6 +39,10 @@ export const shapes = {
     about: '100,000 reminders for one start',
     run: reminders,
     settings: (shop) => ({ ...shop.withWebhooks, SECKILL_WEBHOOK_EVENTS: 'sale.reminder' }),
+  },
+  browser: {
+    about: '630 sales on a throttled phone, and a million ids in the console; needs Chromium',
+    run: inBrowser,
   },
   streams: { about: '10,000 streams on one server', run: streams },
   commands: { about: 'how long commands take with little to do', run: commands },
