@@ -1,3 +1,4 @@
+import type { RequestHandler } from 'express';
 import type { ServerSettings } from '../core/settings.ts';
 import type { Admission } from '../engine/admission/admission.ts';
 import type { Members } from '../engine/campaigns/members.ts';
@@ -23,4 +24,6 @@ export type Parts = {
   members: Members;
   stream: Stream;
   metrics: Metrics;
+  /** Bounds the exports of all kinds together. */
+  fewExports: RequestHandler;
 };

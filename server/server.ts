@@ -20,6 +20,8 @@ import { operatorKeys } from './access/operator-keys.ts';
 import { createSite } from './app.ts';
 import { listen } from './http/listener.ts';
 import { Metrics } from './metrics/metrics.ts';
+import { EXPORTS_AT_ONCE } from './http/csv.ts';
+import { atMost } from './http/middleware.ts';
 import type { Parts } from './parts.ts';
 import { Stream } from './stream.ts';
 
@@ -74,6 +76,7 @@ export async function startServer(
     };
 
     const parts: Parts = {
+      fewExports: atMost(EXPORTS_AT_ONCE),
       settings,
       engine,
       publisher,

@@ -72,6 +72,9 @@ describe('the statement and the exports', () => {
     expect((await stack.admin.call('HEAD', path)).headers['content-type']).to.equal(headers['content-type']);
     const columns = Object.keys(Order.shape).join().replace('refund', 'refundMinor,refundStatus');
     expect(body.split('\r\n')[0]).to.equal(`\uFEFF${columns}`);
+    expect(columns, 'as released').to.match(
+      /^id,saleId,userId,quantity,amountMinor,currency,status,version,createdAt,sku,payBy,checkoutUrl,paidAt,reference,/,
+    );
     const rows = await rowsOf(path);
     expect(rows.map(({ userId }) => userId)).to.have.members(Object.values(cells));
     expect(rows[0]).to.include({ sku: '茶壶', amountMinor: '1990', status: 'confirmed' });

@@ -95,6 +95,8 @@ describe('what finance reads', () => {
     expect(await idsFor('TEA')).to.have.members(['tea', 'tea-jp']);
     expect(await idsFor('龙井')).to.deep.equal(['tea']);
     expect(await idsFor('secret')).to.deep.equal([]);
+    await stack.createSale({ id: 'hidden', visibleAt: inSeconds(600), startsAt: inSeconds(900) });
+    expect(await idsFor('hidden')).to.deep.equal([]);
   });
 
   it('does not cancel as unpaid an order that has been paid', async () => {

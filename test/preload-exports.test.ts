@@ -100,7 +100,6 @@ describe("reading a shop's export", () => {
       faults.filter(({ row }) => row === 1 || row === 5).map(({ column, code }) => `${column} ${code}`),
     ).to.eql([
       'Type unknown_column',
-      'Position unknown_column',
       'Attribute 1 name unknown_column',
       'Stock not_a_count',
       ...['currency', 'starts_at', 'ends_at'].map((column) => `${column} needed_for_new_sale`),

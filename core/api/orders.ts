@@ -32,9 +32,6 @@ export const Order = z
     amountMinor: z.int(),
     currency: z.string(),
     status: OrderStatus,
-    source: z
-      .enum(['buy', 'line', 'draw'])
-      .describe('Bought outright, after a wait in line, or won in a draw'),
     version: z.int().describe('Rises with every change to the order, not always by one'),
     createdAt: instant,
     sku: z.string().optional(),
@@ -45,6 +42,10 @@ export const Order = z
     chargedMinor: z.int().optional(),
     refund: Refund.optional(),
     metadata: z.record(z.string(), z.string()).optional(),
+    // An export has its columns in this order, so a new field goes last.
+    source: z
+      .enum(['buy', 'line', 'draw'])
+      .describe('Bought outright, after a wait in line, or won in a draw'),
   })
   .meta({ id: 'Order' });
 export type Order = z.infer<typeof Order>;

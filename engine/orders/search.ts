@@ -2,7 +2,7 @@ import { DROP_ID, type Page } from '../../core/api/fields.ts';
 import type { Order, SaleName } from '../../core/api/orders.ts';
 import { isOrder, type OrderClaim } from '../../core/claim.ts';
 import { byId, unique } from '../../core/collections.ts';
-import { type SaleDrop, withKind, withoutKind } from '../../core/drop.ts';
+import { isVisible, type SaleDrop, withKind, withoutKind } from '../../core/drop.ts';
 import { timeOfId } from '../../core/ids.ts';
 import { noSuch, Refusal } from '../../core/refusal.ts';
 import { iso } from '../../core/time.ts';
@@ -80,10 +80,11 @@ const nameOf = ({ id, terms, startsAt }: SaleDrop): SaleName => ({
   startsAt: iso(startsAt),
 });
 
-/** The sale of this very id, or else those that match and have claims: a role that sees orders learns of no other. */
+/** The visible sale of this very id, or else those that match and have claims: a role that sees orders learns of no other. */
 export async function findSalesNamed(engine: Engine, words: string, after?: string): Promise<Page<SaleName>> {
   const exact = DROP_ID.test(words) && (await findDrop(engine, 'sale', words));
-  if (exact && !(exact instanceof Refusal)) return { items: [nameOf(exact)], next: null };
+  if (exact && !(exact instanceof Refusal) && isVisible(exact, engine.shop.now()))
+    return { items: [nameOf(exact)], next: null };
   const { items, next } = await allDrops<SaleDrop>(engine.db, 'sale', { words, after, isClaimed: true });
   return { items: items.map(nameOf), next };
 }

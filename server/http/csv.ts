@@ -6,6 +6,8 @@ import { toMajor } from '../../core/money.ts';
 
 /** Small enough that making one page does not hold up buyers on the same server. */
 export const ROWS_PER_PAGE = 2000;
+/** Each holds one page in memory. */
+export const EXPORTS_AT_ONCE = 8;
 const STALL_MS = 30_000;
 
 /** What a spreadsheet would round, or read as a date or a power of ten. Short whole numbers survive. */

@@ -26,7 +26,7 @@ const ENTRY_COLUMNS = [
 ];
 
 /** Screening buyers: who has entered a sale or waits for it, and who is blocked everywhere. */
-export function adminEntrantRoutes({ engine, waitlist }: Parts): Route[] {
+export function adminEntrantRoutes({ engine, waitlist, fewExports }: Parts): Route[] {
   const blocks = new Blocks(engine);
   return [
     route({
@@ -54,6 +54,7 @@ export function adminEntrantRoutes({ engine, waitlist }: Parts): Route[] {
       query: z.object({ status: EntryOutcome.optional(), userId: userId.optional(), timeZone: exportZone }),
       returns: 'text/csv',
       slow: true,
+      use: [fewExports],
       handle: ({ params, query: { timeZone, ...filter }, response }) =>
         ifFound(findDrop(engine, 'sale', params.id), (sale) =>
           sendCsv(

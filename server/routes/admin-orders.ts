@@ -17,7 +17,6 @@ import { findDrop } from '../../engine/drops.ts';
 import { findOrder, findOrders, findSalesNamed } from '../../engine/orders/search.ts';
 import { readStatement, sumStatement } from '../../engine/payments/payments.ts';
 import { forPeople, type Layout, ROWS_PER_PAGE, sendCsv } from '../http/csv.ts';
-import { atMost } from '../http/middleware.ts';
 import { route, type Route } from '../http/route.ts';
 import type { Parts } from '../parts.ts';
 import { afterDrop, afterRow, ByDropId, ByRowId, exportZone, ifFound } from './inputs.ts';
@@ -25,9 +24,6 @@ import { afterDrop, afterRow, ByDropId, ByRowId, exportZone, ifFound } from './i
 const access = { area: 'orders' } as const;
 const time = instant.transform(Date.parse).optional();
 const Period = z.object({ from: time, to: time.describe('Not included'), type: MovementType.optional() });
-
-/** Each holds one page in memory. */
-const EXPORTS_AT_ONCE = 8;
 
 const orderLayout: Layout<Order> = {
   columns: Object.keys(Order.shape).flatMap((name) =>
@@ -42,8 +38,7 @@ const orderLayout: Layout<Order> = {
 };
 const statementLayout: Layout<Movement> = { columns: Object.keys(Movement.shape) };
 
-export function adminOrderRoutes({ engine, orders, refunds }: Parts): Route[] {
-  const fewExports = atMost(EXPORTS_AT_ONCE);
+export function adminOrderRoutes({ engine, orders, refunds, fewExports }: Parts): Route[] {
   return [
     route({
       method: 'post',

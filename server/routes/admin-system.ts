@@ -88,7 +88,7 @@ export const adminSystemRoutes = ({ engine, metrics }: Parts): Route[] => [
     summary: 'Who changed what and when, newest first',
     access,
     query: z.object({
-      subject: text(1, 80).optional(),
+      subject: text(1, 140).optional(),
       kind: SubjectKind.optional(),
       id: text(1, 128).optional().describe('Of a subject of any kind, in place of `subject`'),
       operator: text(1, 64).optional().describe("A key's name"),

@@ -42,7 +42,7 @@ describe('queues, audiences and draws in a browser', () => {
     await drawNow(front.stack, sale);
     const buyer = front.stack.buyer('buyer-2');
     await buyer.buy(sale.id);
-    await until(async () => (await resultOf(buyer, sale)).status === 'waiting');
+    await until(async () => (await front.operate('GET', `sales/${sale.id}`)).waiting === 100);
 
     const page = await front.newPage(PHONE);
     await page.addInitScript(`window.told = [];

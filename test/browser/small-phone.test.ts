@@ -82,20 +82,24 @@ describe('fingers and small screens', () => {
       const start = Date.now() / 1000;
       for (const clickCount of [1, 2]) {
         const timestamp = start + clickCount / 10;
-        for (const [mouse, touch, touchPoints] of [
+        const strokes = [
           ['mousePressed', 'touchStart', [at]],
           ['mouseReleased', 'touchEnd', []],
-        ]) {
-          await (device === DESKTOP
-            ? devtools.send('Input.dispatchMouseEvent', {
-                type: mouse,
-                ...at,
-                button: 'left',
-                clickCount,
-                timestamp,
-              })
-            : devtools.send('Input.dispatchTouchEvent', { type: touch, touchPoints, timestamp }));
-        }
+        ];
+        // Sent together, or a slow machine would make a long press of them.
+        await Promise.all(
+          strokes.map(([mouse, touch, touchPoints]) =>
+            device === DESKTOP
+              ? devtools.send('Input.dispatchMouseEvent', {
+                  type: mouse,
+                  ...at,
+                  button: 'left',
+                  clickCount,
+                  timestamp,
+                })
+              : devtools.send('Input.dispatchTouchEvent', { type: touch, touchPoints, timestamp }),
+          ),
+        );
         const keep = await button(page, 'Keep it').boundingBox();
         // The question has pushed the buttons down, so the page is moved to put the opposite under the finger.
         await page

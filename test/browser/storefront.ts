@@ -38,7 +38,7 @@ export function useStorefront() {
   let running;
   before(async () => {
     await bundle('buyer');
-    running = await startStackWithShop();
+    running = await startStackWithShop({ patient: true });
   });
   after(() => running?.stop());
 

@@ -31,7 +31,7 @@ describe('the widget in a page of another origin', () => {
     await Promise.all([bundleWidget(), once(host.listen(0, '127.0.0.1'), 'listening')]);
     // Another site as well as another origin, so a cookie of Seckill's would be a third party's.
     hostUrl = `http://localhost:${host.address().port}`;
-    running = await startStackWithShop({ widgetHost: hostUrl });
+    running = await startStackWithShop({ patient: true, widgetHost: hostUrl });
   });
   after(async () => {
     host.close().closeAllConnections();
@@ -63,6 +63,7 @@ describe('the widget in a page of another origin', () => {
   it("signs in by itself, finds a sale by its SKU, and takes only the host's font", async () => {
     const { stack } = running;
     await stack.createSale({ sku: 'mug/1', stock: 0, waitlist: true });
+    await stack.createSale({ sku: 'mug/1', startsAt: inSeconds(1800) });
     const queue = await stack.createSale({ mode: 'queue', startsAt: inSeconds(600) });
     markup = `<seckill-sale sku="mug/1"></seckill-sale><seckill-sale sku="no-sale"></seckill-sale>
       <seckill-sale sale="${queue.id}" lang="zh"></seckill-sale>`;

@@ -51,7 +51,10 @@ function EmbeddedSale({ id, hostSignsIn, tell }: Host & { id: string }): VNode |
   );
 }
 
-/** The sale with this id, or else the most promising one of this SKU. */
+/** A product that is repeated thrice a day has a hundred sales each month, and the list begins with the oldest. */
+const MAX_PAGES = 50;
+
+/** The sale with this id, or else the one of this SKU that is on, sold out or not, or else the next. */
 export function Widget({
   saleId,
   sku,
@@ -60,9 +63,14 @@ export function Widget({
   const { publicApi, clock, buyer, lapsed } = useSite();
   async function find(): Promise<string | Refusal | undefined> {
     if (saleId || !sku) return saleId ? encodeURIComponent(saleId) : undefined;
-    const list = await publicApi.list<Sale>(`/api/sales?sku=${encodeURIComponent(sku)}`);
+    const list = await publicApi.list<Sale>(`/api/sales?sku=${encodeURIComponent(sku)}`, MAX_PAGES);
     if (list instanceof Refusal) return list;
-    return list.items.length > 0 ? bestSale(list.items, clock.now()).id : new Refusal('not_found');
+    if (list.items.length === 0) return new Refusal('not_found');
+    const now = clock.now();
+    const on = list.items.filter(
+      ({ startsAt, endsAt }) => Date.parse(startsAt) <= now && now < Date.parse(endsAt),
+    );
+    return bestSale(on.length > 0 ? on : list.items, now).id;
   }
   const id = useResource(find, { missingMs: POLL_MS.rarely }).data;
   useEffect(() => {
