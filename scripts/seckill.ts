@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import './keep-ticks-fast.ts';
 import { createRequire } from 'node:module';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { roles } from '../core/roles.ts';
