@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Redis } from 'ioredis';
+import { gateLua } from '../../engine/gate/scripts.ts';
 import { ROOT } from '../rig.ts';
 
 export type RedisCall = { ms: number; command: string };
@@ -36,7 +37,9 @@ function scriptNamedBy(subject: string): string | undefined {
     file.endsWith('.lua'),
   );
   const script = scripts.find((file) => {
-    const text = readFileSync(join(folder, file), 'utf8');
+    const text = file.startsWith('gate')
+      ? gateLua(basename(file, '.lua'))
+      : readFileSync(join(folder, file), 'utf8');
     return (
       createHash('sha1').update(text).digest('hex') === subject || subject.startsWith(text.slice(0, 100))
     );

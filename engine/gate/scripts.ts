@@ -31,11 +31,9 @@ export function fieldsOf(drop: Drop): string[] {
 
 const LAYOUT = luaIn('layout.lua', import.meta.url);
 
-export function gateScript<Reply>(redis: RedisClient, name: string): Script<Reply> {
-  const lua = luaIn(`${name}.lua`, import.meta.url);
-  return defineScript(
-    redis,
-    name,
-    lua.replace('\n', () => `\n${LAYOUT}`),
-  );
-}
+/** With the layout after its first line. */
+export const gateLua = (name: string): string =>
+  luaIn(`${name}.lua`, import.meta.url).replace('\n', () => `\n${LAYOUT}`);
+
+export const gateScript = <Reply>(redis: RedisClient, name: string): Script<Reply> =>
+  defineScript(redis, name, gateLua(name));
