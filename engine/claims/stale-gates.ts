@@ -5,7 +5,7 @@ import { versionsOf } from '../../db/drops.ts';
 import type { Engine } from '../engine.ts';
 import { ifAnsweredIn } from '../outages.ts';
 
-/** Shorter than any restart or failover of Redis. A commit has reached its gate by then. */
+/** A commit has reached its gate by then. */
 const FRESH_MS = 500;
 /** How long MySQL is waited for, with and without an earlier answer to fall back on. */
 const PATIENCE_MS = { withLast: 100, without: 1000 };
@@ -45,5 +45,5 @@ export function leastVersions({ db, redis, shop }: Engine): (dropId: string) => 
       return { version: Infinity, askedAt: 0 };
     },
   });
-  return async (dropId) => (await known.fetch(dropId))?.version;
+  return async (dropId) => (await known.fetch(dropId, { forceRefresh: !holds(known.peek(dropId)) }))?.version;
 }

@@ -127,6 +127,7 @@ describe('a fault that could wrong a buyer', () => {
     expect(await rig.redis('HLEN', `${rig.namespace}:{sale:${scene.sale}}:holders`), 'it is old').to.equal(1);
     expectRefusal(await result(), 'unavailable');
     await rig.mend();
+    scene.ledger = await openLedger(rig.env.MYSQL_URL);
     await expectOrder('buyer-1', order.id);
   });
 
