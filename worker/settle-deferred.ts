@@ -14,7 +14,7 @@ export function settleDeferred(engine: Engine, settler: Settler): Loop {
     for (let limit = 1; ; limit = MAX_TICKETS) {
       const tickets = await oldestDeferred(engine.db, dropId, limit);
       if (tickets.length === 0) return;
-      for (const { done } of await settler.settle(tickets)) await done;
+      await Promise.all((await settler.settle(tickets)).map(({ done }) => done));
       await forgetDeferred(engine.db, tickets);
     }
   }

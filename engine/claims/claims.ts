@@ -2,16 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { PathInput, Result } from '../../core/api/claims.ts';
 import { Batcher } from '../../core/batcher.ts';
 import { type Buyer, type Holder, isLive, type Ticket } from '../../core/claim.ts';
-import { groupBy } from '../../core/collections.ts';
 import { type Drop, repricingsOf, type Snapshot, stateOf, withoutQueue } from '../../core/drop.ts';
 import { Refusal } from '../../core/refusal.ts';
 import type { Admission } from '../admission/admission.ts';
 import { isVouchedFor } from '../admission/policy.ts';
 import type { Engine } from '../engine.ts';
 import type { GateAnswer } from '../gate/gate.ts';
-import { isOutage } from '../outages.ts';
 import type { Publisher } from '../queue/publisher.ts';
 import { archiveOf } from './archive.ts';
+import { type Answer, perDrop, UNAVAILABLE } from './per-drop.ts';
 import { tell } from './result.ts';
 import { leastVersions } from './stale-gates.ts';
 import { PATH_LIFETIME_MS, VerifyCodes } from './verify-code.ts';
@@ -20,25 +19,7 @@ import { Waiters } from './waiters.ts';
 /** A gate is often half built for a moment only, which a buyer need not hear of. */
 const RETRY_PAUSES_MS = [20, 80];
 
-const UNAVAILABLE: GateAnswer = { is: 'refused', code: 'unavailable' };
-
 type Request = Ticket & { drop: Drop; confirm: boolean };
-type Answer = GateAnswer | Promise<GateAnswer>;
-
-/** One call for each drop in a batch, and the answers back in the batch's order. One drop's failure is its own. */
-async function perDrop<Item, Key>(
-  items: Item[],
-  dropOf: (item: Item) => Key,
-  call: (drop: Key, items: Item[]) => Promise<Answer[]>,
-): Promise<Answer[]> {
-  const calls = [...groupBy(items, dropOf)].map(async ([drop, group]) => {
-    const onFailure = (error: unknown): Answer[] =>
-      group.map(() => (isOutage(error) ? UNAVAILABLE : Promise.reject(error)));
-    return [drop, (await call(drop, group).catch(onFailure)).values()] as const;
-  });
-  const answers = new Map(await Promise.all(calls));
-  return items.map((item) => answers.get(dropOf(item))?.next().value as Answer);
-}
 
 const isUnavailable = (answer: GateAnswer): boolean =>
   answer.is === 'refused' && answer.code === 'unavailable';
