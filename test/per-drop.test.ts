@@ -18,7 +18,7 @@ describe('a batch over several drops', () => {
     process.off('unhandledRejection', note);
 
     expect(unheard).to.eql([]);
-    expect(await Promise.allSettled(answers)).to.eql([
+    expect(await Promise.allSettled(answers.map(async (answer) => answer))).to.eql([
       { status: 'rejected', reason: outage },
       { status: 'rejected', reason: bug },
       { status: 'fulfilled', value: { is: 'none' } },

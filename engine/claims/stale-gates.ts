@@ -9,6 +9,11 @@ import { ifAnsweredIn } from '../outages.ts';
 const FRESH_MS = 500;
 /** How long MySQL is waited for, with and without an earlier answer to fall back on. */
 const PATIENCE_MS = { withLast: 100, without: 1000 };
+/**
+ * A Redis that is back may also have forgotten the last tickets, which no version counts yet. The workers get this long
+ * to settle them, before a gate is believed.
+ */
+const SETTLING_MS = 1000;
 const MAX_DROPS = 20_000;
 /** After any of these, a key may be served by another Redis than before. The last two are a Cluster's. */
 const REDIS_CHANGES = ['ready', '-node', 'node error'];
@@ -45,5 +50,10 @@ export function leastVersions({ db, redis, shop }: Engine): (dropId: string) => 
       return { version: Infinity, askedAt: 0 };
     },
   });
-  return async (dropId) => (await known.fetch(dropId, { forceRefresh: !holds(known.peek(dropId)) }))?.version;
+  let settlingUntil = 0;
+  redis.on('ready', () => (settlingUntil = performance.now() + SETTLING_MS));
+  return async (dropId) => {
+    const least = await known.fetch(dropId, { forceRefresh: !holds(known.peek(dropId)) });
+    return performance.now() < settlingUntil ? Infinity : least?.version;
+  };
 }

@@ -114,7 +114,7 @@ describe('a fault that could wrong a buyer', () => {
   it('does not tell a winner `none` from an old Redis while MySQL is away too', async () => {
     const { rig } = scene;
     const result = () => buyer('buyer-1').get(resultPath());
-    expect(await bodyOf(result())).to.deep.equal({ status: 'none' });
+    await eventually(async () => expect(await bodyOf(result())).to.deep.equal({ status: 'none' }));
     const data = join(rig.services.folder, 'redis');
     await eventually(async () => /aof_buffer_length:0/.test(await rig.redis('INFO', 'persistence')));
     cpSync(join(data, 'appendonlydir'), join(data, 'old'), { recursive: true });
